@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+WORK := benchmarks/.work
+
+.PHONY: demo test lint docs bench bench-wide bench-scale
+
+demo: .venv/.run
+	$(BIN)/admit demo
+
+test: .venv/.test
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.test,lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/.run
+	$(BIN)/python docs/generate.py
+
+bench: .venv/.run $(WORK)/peers/.ready
+	$(WORK)/peers/bin/python -m benchmarks.compare $(BIN)
+
+bench-wide bench-scale: bench-%: .venv/.run $(WORK)/peers/.ready
+	$(WORK)/peers/bin/python -m benchmarks.$* $(BIN)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e .
+	@touch $@
+
+.venv/.test .venv/.test,lint: .venv/.%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install -q -e '.[$*]'
+	@touch $@
+
+# The peers get an environment of their own, so that their dependencies do not load into admit.
+$(WORK)/peers/.ready: benchmarks/requirements.txt
+	$(PYTHON) -m venv $(WORK)/peers
+	$(WORK)/peers/bin/pip install -q -r $<
+	@touch $@

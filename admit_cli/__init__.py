@@ -1,0 +1,1 @@
+"""An admissions predictor: logistic regression on past applicants."""

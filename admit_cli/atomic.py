@@ -1,0 +1,48 @@
+"""Write a file whole or not at all."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from admit_cli.errors import Refusal
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Yield a new file that takes the place of `path` once the block ends without an error."""
+    if path.exists() and not path.is_file():
+        with path.open("wb") as device:  # Renaming would replace the device or pipe itself.
+            yield device
+        return
+    target = path.resolve()
+    draft = target.with_name(f".admit-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def check_destination(path: Path | None, flag: str, *in_use: Path | str | None) -> None:
+    """Refuse, before any long work, a place that cannot or must not be written."""
+    if path is None:
+        return
+    if path.is_dir():
+        raise Refusal(f"{path} is a folder. Give {flag} the name of a file.")
+    if not path.resolve().parent.is_dir():
+        raise Refusal(f"The folder {path.parent} does not exist. Create it, or change {flag}.")
+    for other in map(Path, filter(None, in_use)):
+        both_exist = path.exists() and other.exists()
+        if path.samefile(other) if both_exist else path.resolve() == other.resolve():
+            raise Refusal(f"Writing {path} would overwrite a file in use. Change {flag}.")

@@ -1,0 +1,60 @@
+"""The sigmoid, and what follows from it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from admit_cli.arrays import Array, Floats, Mask
+
+Z_95 = 1.959963984540054
+# Equal applicants can differ in the last bit, by their place in a block.
+ROUNDING = 1e-12
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    with np.errstate(over="ignore"):  # 1 / inf is the right answer.
+        return 1 / (1 + np.exp(-log_odds))
+
+
+def logit(probability: float) -> float:
+    return float(np.log(probability) - np.log1p(-probability))
+
+
+def reaches(probability: Floats, threshold: float) -> Mask:
+    return probability >= threshold - ROUNDING * min(threshold, 1 - threshold)
+
+
+class Losses(NamedTuple):
+    """Each row's log loss, and its first two derivatives by the log-odds."""
+
+    log_odds: Floats
+    tail: Floats  # exp(-|z|), which cannot overflow
+    miss: Floats  # the likelier class minus the outcome
+    lesser: Floats  # the chance of the less likely class
+
+    @classmethod
+    def of(cls, log_odds: Floats, outcomes: Array) -> "Losses":
+        tail = np.copysign(log_odds, -1.0)
+        np.exp(tail, out=tail)
+        lesser = tail + 1
+        np.divide(tail, lesser, out=lesser)
+        miss = np.subtract(~np.signbit(log_odds), outcomes, dtype=np.float64)
+        return cls(log_odds, tail, miss, lesser)
+
+    @property
+    def loss(self) -> Floats:
+        loss = np.log1p(self.tail)
+        loss += self.miss * self.log_odds
+        return loss
+
+    @property
+    def residual(self) -> Floats:
+        """p - y, with its digits kept even where p rounds to y."""
+        signed = np.copysign(self.lesser, self.log_odds)
+        return np.subtract(self.miss, signed, out=signed)
+
+    @property
+    def curvature(self) -> Floats:
+        """p(1 - p)."""
+        greater = 1 - self.lesser
+        return np.multiply(greater, self.lesser, out=greater)

@@ -1,0 +1,116 @@
+"""What a typed value means: the same rules for arguments and for cells."""
+
+import math
+import re
+import unicodedata
+from typing import NamedTuple
+
+from admit_cli import limits
+
+GAP_WORDS = ("", "na", "n/a", "nan", "#n/a", "null")
+FORMULA_STARTS = "=+-@"
+
+_WHOLE_NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,]00?)?")
+_AMOUNT = re.compile(
+    r"([+-]?)([$€£¥₹]?) ?([+-]?[.,]?\d(?:[\d.,'\u2019 ]*\d)?[.,]?(?:[eE][+-]?\d+)?) ?([%$€£¥₹]?)"
+)
+_DIGITS = {
+    mark: re.compile(
+        rf"[+-]?(?:\d*|[1-9]\d{{0,2}}(?:[{other}'\u2019 ]\d{{2,3}})*[{other}'\u2019 ]\d{{3}})"
+        rf"(?:[{mark}]\d*)?(?:[eE][+-]?\d+)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_BOUNDLESS = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
+
+
+def tidy(text: str) -> str:
+    """The text as it is shown: single spaces, composed accents, no guard against formulas."""
+    text = " ".join(unicodedata.normalize("NFC", text).replace("\0", " ").split())
+    return text[1:] if len(text) > 1 and text[0] == "'" and text[1] in FORMULA_STARTS else text
+
+
+def fold(text: str) -> str:
+    """The key under which spellings of one name or category meet: `EU`, `eu.`; `2`, `2.0`."""
+    key = unicodedata.normalize("NFKC", tidy(text)).casefold()
+    if whole := _WHOLE_NUMBER.fullmatch(key):
+        return whole[1] + whole[2]
+    return key.rstrip(".") or key
+
+
+def defuse(text: str) -> str:
+    """Keep a spreadsheet from running the text as a formula."""
+    risky = len(text) > 1 and text.lstrip().startswith(tuple(FORMULA_STARTS))
+    return f"'{text}" if risky and not looks_numeric(text) else text
+
+
+def spelled(value: float) -> str:
+    """The shortest text that reads back as this number; a gap is blank."""
+    return "" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
+
+
+class Amount(NamedTuple):
+    value: float
+    unit: str = ""
+
+
+def readings(text: str) -> dict[str, Amount]:
+    """The number under each decimal mark that makes sense of it: `1,234` has two."""
+    match = _AMOUNT.fullmatch(" ".join(text.replace("\u2212", "-").replace("\0", " ").split()))
+    if not match:
+        return {}
+    digits, unit = match[1] + match[3], match[2] + match[4]
+    return {
+        mark: Amount(float(re.sub(rf"[^\d{mark}eE+-]", "", digits).replace(",", ".")), unit)
+        for mark, pattern in _DIGITS.items()
+        if pattern.fullmatch(digits)
+    }
+
+
+def looks_numeric(text: str) -> bool:
+    return bool(readings(text) or _BOUNDLESS.fullmatch(text.strip()))
+
+
+class Notation(NamedTuple):
+    """How one input writes numbers and gaps."""
+
+    decimal: str = "."
+    # False when nothing has shown the mark: either is then read, where only one can be meant.
+    settled: bool = False
+    extra_gaps: tuple[str, ...] = ()
+
+    def marks_gap(self, text: str) -> bool:
+        """Blank, or a word given with --na. Among categories `NA` is a value like any other."""
+        return fold(text) in ("", *map(fold, self.extra_gaps))
+
+    @property
+    def gap_numbers(self) -> list[float]:
+        amounts = map(Notation().amount, self.extra_gaps) if self.extra_gaps else ()
+        return [amount.value for amount in amounts if amount and not math.isnan(amount.value)]
+
+    def amount(self, text: str) -> Amount | None:
+        """The number, NaN for a gap word, or None for anything else."""
+        options = readings(text)
+        if not options:
+            return Amount(math.nan) if fold(text) in GAP_WORDS or self.marks_gap(text) else None
+        amount = options.get(self.decimal)
+        if not self.settled:
+            other_mark = "," if self.decimal == "." else "."
+            if len(options) == 1:
+                (amount,) = options.values()
+            elif other_mark in text:
+                return None
+        return amount if amount and abs(amount.value) <= limits.MAGNITUDE else None
+
+    def complaint(self, text: str) -> str:
+        """Why `amount` gave None, to follow the quoted text."""
+        values = [amount.value for amount in readings(text).values()]
+        if not looks_numeric(text):
+            return "is not a number"
+        if not values or abs(values[0]) > limits.MAGNITUDE:
+            return f"is not a finite number within ±{limits.MAGNITUDE:g}"
+        if len(values) == 2:
+            return (
+                f"could be {spelled(values[0])} (--decimal .) or {spelled(values[1])} (--decimal ,)"
+            )
+        return f'does not fit the decimal mark "{self.decimal}" (set by --decimal)'
