@@ -1,0 +1,1 @@
+"""The numerical work of training, on arrays alone."""

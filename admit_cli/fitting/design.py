@@ -1,0 +1,132 @@
+"""The training rows, visited block by block."""
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from admit_cli.arrays import Array, Floats, Indices
+from admit_cli.model.rows import Rows
+from admit_cli.parallel import ordered_map
+from admit_cli.progress import Progress, unwatched
+
+Result = TypeVar("Result")
+
+SAMPLE_ROWS = 50_000
+# Larger blocks fall out of the cache; with smaller ones the threads queue for the GIL.
+BLOCK_ROWS = 65_536
+BLOCK_CELLS = 1 << 20
+
+
+def sample_index(height: int, size: int = SAMPLE_ROWS) -> slice | Indices:
+    """Every row of a small file, or one from each stretch of a large one.
+
+    A fixed stride would fall into step with a periodic file.
+    """
+    if height <= 2 * size:
+        return slice(None)
+    edges = np.arange(size + 1) * height // size
+    scatter = np.arange(size) ** 2 * 0.6180339887498949 % 1
+    return edges[:-1] + (scatter * np.diff(edges)).astype(np.intp)
+
+
+class Block(NamedTuple):
+    start: int
+    rows: Rows
+    outcomes: Array
+    weights: Array | None
+
+    def weigh(self, values: Array) -> Array:
+        return values if self.weights is None else values * self.weights
+
+    def sum(self, values: Array) -> float:
+        if self.weights is None and values.dtype == bool:
+            return float(np.count_nonzero(values))
+        return float(self.weigh(values).sum())
+
+
+@dataclass(frozen=True)
+class Design:
+    """X is never held whole: each pass encodes the columns again, which costs less than the
+    memory would, above all for polynomials."""
+
+    encode: Callable[[slice | Indices], Rows]
+    outcomes: Array
+    weights: Array | None
+    extents: Floats  # A bound on each term's size.
+    progress: Progress = unwatched
+    stage: str = "Fitting"
+
+    @classmethod
+    def from_matrix(cls, matrix: Floats, outcomes: Array, weights: Array | None = None) -> "Design":
+        extents = np.abs(matrix).max(axis=0)
+        return cls(lambda index: Rows.from_matrix(matrix[index]), outcomes, weights, extents)
+
+    @property
+    def height(self) -> int:
+        return len(self.outcomes)
+
+    @property
+    def width(self) -> int:
+        return len(self.extents)
+
+    @cached_property
+    def applicants(self) -> float:
+        return float(self.height if self.weights is None else self.weights.sum())
+
+    @cached_property
+    def sample(self) -> "Design":
+        return self.thinned(SAMPLE_ROWS)
+
+    def thinned(self, size: int) -> "Design":
+        """About that many rows, or the design itself if it has few more."""
+        index = sample_index(self.height, size)
+        if isinstance(index, slice):
+            return self
+        weights = None if self.weights is None else self.weights[index]
+        rows = self.encode(index)  # Once, because gathering scattered rows is slow.
+        return Design(rows.take, self.outcomes[index], weights, self.extents)
+
+    @property
+    def is_large(self) -> bool:
+        return self.height > 2 * SAMPLE_ROWS
+
+    def during(self, stage: str) -> "Design":
+        return replace(self, stage=stage)
+
+    def reach(self, step: Floats) -> float:
+        """A bound on how far the step moves any row's log-odds."""
+        return float(np.abs(step) @ self.extents)
+
+    def block(self, start: int, stop: int) -> Block:
+        part = slice(start, stop)
+        weights = None if self.weights is None else self.weights[part]
+        return Block(start, self.encode(part), self.outcomes[part], weights)
+
+    @cached_property
+    def _block_rows(self) -> int:
+        numeric_terms = len(self.encode(slice(0, 1)).numbers)
+        return min(BLOCK_ROWS, max(2048, BLOCK_CELLS // (numeric_terms + 1)))
+
+    @cached_property
+    def _only_block(self) -> Block:
+        return self.block(0, self.height)
+
+    def map(self, work: Callable[[Block], Result]) -> Iterator[Result]:
+        """One pass over the rows. The order is fixed, so sums do not depend on the threads."""
+        size = self._block_rows
+        if self.height <= size:
+            self.progress(self.stage, None)
+            yield work(self._only_block)
+            return
+        starts = range(0, self.height, size)
+        results = ordered_map(lambda start: work(self.block(start, start + size)), starts)
+        for start, result in zip(starts, results, strict=True):
+            self.progress(self.stage, start / self.height)
+            yield result
+
+    def total(self, work: Callable[[Block], tuple[Any, ...]]) -> tuple[Any, ...]:
+        return reduce(lambda sums, more: tuple(map(operator.add, sums, more)), self.map(work))

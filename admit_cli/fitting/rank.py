@@ -1,0 +1,45 @@
+"""Find the terms that add nothing to those before them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from admit_cli.arrays import Floats
+from admit_cli.fitting.design import Block, Design
+
+# The share of a term's sum of squares that earlier terms must leave unexplained.
+TOLERANCE = 1e-11
+
+
+def dependent_terms(design: Design, order: Sequence[int]) -> list[int]:
+    """A sample of full rank settles the matter; any doubt is taken to the whole file."""
+    found = _dependent(_gram(design.sample), order)
+    return _dependent(_gram(design), order) if found and design.is_large else found
+
+
+def _gram(design: Design) -> Floats:
+    def sums(block: Block) -> tuple[Any, ...]:
+        # Rank does not depend on row weights, and these keep one wild row from hiding the rest.
+        numbers = block.rows.numbers
+        weights = 1 / (1 + np.einsum("ij,ij->j", numbers, numbers))
+        if block.weights is not None:
+            weights *= block.weights > 0
+        return (block.rows.gram(weights),)
+
+    gram: Floats = design.total(sums)[0]
+    return gram
+
+
+def _dependent(gram: Floats, order: Sequence[int]) -> list[int]:
+    """A Cholesky factorisation that skips each vanishing pivot."""
+    gram = gram[np.ix_(order, order)]
+    factor = np.zeros_like(gram)
+    dependent = []
+    for place, term in enumerate(order):
+        rest = gram[place, place:] - factor[:place, place] @ factor[:place, place:]
+        if rest[0] > TOLERANCE * gram[place, place]:
+            factor[place, place:] = rest / np.sqrt(rest[0])
+        else:
+            dependent.append(term)
+    return dependent

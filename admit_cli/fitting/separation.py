@@ -1,0 +1,131 @@
+"""Whether some direction splits the outcomes with no row on the wrong side.
+
+Along such a direction the likelihood rises for ever, so it has no maximum.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from admit_cli.arrays import Floats
+from admit_cli.fitting.design import Block, Design
+
+TOLERANCE = 1e-7
+ROWS_PER_ROUND = 1000
+
+
+def pure_levels(design: Design) -> tuple[int, ...]:
+    """The category levels in which everyone had the same outcome. Counting finds these."""
+    if not len(design.block(0, 1).rows.slots):
+        return ()
+
+    def counts(block: Block) -> tuple[Any, ...]:
+        sides = block.weigh(block.outcomes), block.weigh(1 - block.outcomes)
+        slots = block.rows.slots
+        return (np.array([[np.bincount(s, side, design.width) for s in slots] for side in sides]),)
+
+    admitted, rejected = design.total(counts)[0]
+    terms: list[int] = []
+    for present, pure in zip(
+        admitted + rejected > 0, (admitted > 0) != (rejected > 0), strict=True
+    ):
+        # A pure baseline shows in all the other levels of its column.
+        terms += (np.flatnonzero((present if pure[0] else pure)[1:]) + 1).tolist()
+    return tuple(terms)
+
+
+def separating_terms(design: Design, theta: Floats) -> tuple[int, ...]:
+    """A few terms that separate the outcomes, or none. θ is where a solver had got to."""
+    return _lone_separators(design) or _joint_separators(design, theta)
+
+
+def _lone_separators(design: Design) -> tuple[int, ...]:
+    """The numeric terms on which a single cut-off divides the outcomes."""
+
+    def ranges(block: Block) -> Floats:
+        numbers, sides = block.rows.numbers, _sides(block)
+        return np.array(
+            [
+                [(sign * numbers.compress(side, 1)).min(axis=1, initial=np.inf) for sign in (1, -1)]
+                for side in sides
+            ]
+        )
+
+    (low_yes, minus_high_yes), (low_no, minus_high_no) = np.min(list(design.map(ranges)), axis=0)
+    divides = (low_yes >= -minus_high_no) | (low_no >= -minus_high_yes)
+    return tuple((np.flatnonzero(divides) + 1).tolist())
+
+
+def _sides(block: Block) -> list[Any]:
+    """The rows that were at all admitted, and at all rejected. A fraction is both."""
+    return [block.weigh(side) > 0 for side in (block.outcomes > 0, block.outcomes < 1)]
+
+
+def _joint_separators(design: Design, theta: Floats) -> tuple[int, ...]:
+    """A linear program: the least Σ|β| with no margin below 0 and a mean margin of 1.
+
+    It starts from the rows nearest the boundary, and takes in others only if they object.
+    """
+    from scipy.optimize import linprog
+    from scipy.sparse import csr_array, hstack
+
+    def signed_totals(block: Block) -> tuple[Any, ...]:
+        yes, no = _sides(block)
+        return (block.rows.totals((yes * 1.0 - no) / _lengths(block)),)
+
+    mean = design.total(signed_totals)[0]
+    mean /= max(np.abs(mean).max(), 1e-300)
+    costs = np.ones(design.width)
+    costs[0] = 1e-6
+    constraints = _lowest_margins(design, theta, np.inf)
+    while True:
+        margins = csr_array(constraints)
+        solution = linprog(
+            np.tile(costs, 2),
+            A_ub=hstack([-margins, margins]),
+            b_ub=np.zeros(len(constraints)),
+            A_eq=[np.concatenate([mean, -mean])],
+            b_eq=[1.0],
+            bounds=(0, 1e6),
+            options={"primal_feasibility_tolerance": TOLERANCE / 100},
+        )
+        if solution.x is None:
+            return ()
+        direction = solution.x[: design.width] - solution.x[design.width :]
+        direction /= np.abs(direction).max()
+        objections = _lowest_margins(design, direction, -TOLERANCE)
+        if not len(objections):
+            return tuple((np.flatnonzero(np.abs(direction[1:]) > 1e-6) + 1).tolist())
+        constraints = np.vstack([constraints, objections])
+
+
+def _lengths(block: Block) -> Floats:
+    """Rows are scaled to about unit length, so that one tolerance suits them all."""
+    numbers = block.rows.numbers
+    lengths: Floats = np.sqrt(1 + np.einsum("ij,ij->j", numbers, numbers))
+    return lengths
+
+
+def _lowest_margins(design: Design, direction: Floats, below: float) -> Floats:
+    """The rows, signed by outcome, with the lowest margins under `below`."""
+
+    def lowest(margins: Floats) -> Any:
+        low = np.flatnonzero(margins < below)
+        if len(low) <= ROWS_PER_ROUND:
+            return low
+        return low[np.argpartition(margins[low], ROWS_PER_ROUND)[:ROWS_PER_ROUND]]
+
+    def candidates(block: Block) -> Floats:
+        lengths = _lengths(block)
+        margins = block.rows.times(direction) / lengths
+        found = []
+        for sign, side in zip((1, -1), _sides(block), strict=True):
+            index = lowest(np.where(side, sign * margins, np.inf))
+            found.append(sign * block.rows.take(index).matrix() / lengths[index, None])
+        return np.vstack(found)
+
+    kept = np.empty((0, design.width))
+    for found in design.map(candidates):
+        kept = np.vstack([kept, found])
+        kept = kept[lowest(kept @ direction)]
+    return kept
