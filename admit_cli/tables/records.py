@@ -1,0 +1,236 @@
+"""Cut the input into blocks of whole records, and know the line of each.
+
+pandas pads short rows, cuts long ones and lets stray quotes swallow rows, all in silence.
+These checks come first, on the bytes.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from admit_cli import limits
+from admit_cli.arrays import Bytes, Indices, Mask
+from admit_cli.errors import Refusal
+from admit_cli.model.values import looks_numeric
+from admit_cli.phrases import counted
+from admit_cli.tables.layout import SPACES, Layout
+from admit_cli.tables.quotes import CR, LF, QUOTE, SPACE, TAB, quote_bounds, unquoted
+from admit_cli.tables.source import Source
+
+BLOCK_BYTES = limits.MEGABYTE
+_TOTALS = re.compile(rb'\W*(grand )?totals?:?"?\s*[,;|\t]', re.IGNORECASE)
+
+
+class Cut(NamedTuple):
+    """Whole records, not yet examined."""
+
+    data: Bytes
+    breaks: Indices  # The last byte of each record.
+    outside: Mask | None  # None if there are no quotes.
+    first_line: int
+    line_ends: Indices  # The breaks, and the line ends inside quotes.
+    has_returns: bool
+
+
+class Records(NamedTuple):
+    """The rows of one block that are not blank."""
+
+    data: Bytes
+    starts: Indices
+    stops: Indices  # Before the line end, and before empty fields past the last column.
+    separators: Indices
+    lines: Sequence[int]
+    field_counts: Indices | None  # None if every row has its due.
+    is_whole: bool  # The data holds these rows and nothing else.
+    totals_row: int | None
+
+    def misshapen(self, width: int) -> Indices:
+        counts = self.field_counts
+        rows = np.empty(0, np.intp) if counts is None else np.flatnonzero(counts != width)
+        return rows if self.totals_row is None else np.union1d(rows, [self.totals_row])
+
+    def complaint(self, row: int, width: int) -> str:
+        if self.field_counts is None or row == self.totals_row:
+            return "it is a row of totals, not an applicant"
+        count = int(self.field_counts[row])
+        hint = " (text that holds the separator needs quotes)" if count > width else ""
+        return f"it has {counted(count, 'field')} where the table has {width}{hint}"
+
+
+def cut(source: Source, pending: bytes, layout: Layout) -> Iterator[Cut]:
+    """Go on from `pending`, the bytes already read. Only this step must see blocks in order."""
+    line = layout.first_line
+    # Each column costs pandas a fixed time per block, so wide files take larger ones.
+    size = BLOCK_BYTES * min(8, 1 + layout.width // 32)
+    ended = False
+    while True:
+        block, length, is_open = _whole_records(pending, layout.separator, line, ended)
+        if block is not None:
+            yield block
+            line += len(block.line_ends)
+        pending = pending[length:]
+        if is_open and (ended or len(pending) > limits.LINE_BYTES):
+            raise Refusal(f"{source.label}, line {line}: a quote opens and never closes.")
+        if len(pending) > limits.LINE_BYTES:
+            raise line_too_long(source.label, line)
+        if ended:
+            return
+        chunk = read_text(source, size, line, pending)
+        ended = not chunk
+        pending += chunk or (b"\n" if pending else b"")
+
+
+def read_text(source: Source, size: int, line: int, pending: bytes) -> bytes:
+    try:
+        return source.read(size)
+    except UnicodeError as error:
+        before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+        line += (pending + before).count(b"\n")
+        raise Refusal(
+            f"{source.label}, line {line}: the text is not in the encoding of the lines before "
+            "it, or of --encoding. Save the file as UTF-8, or give the right --encoding."
+        ) from error
+
+
+def line_too_long(label: str, line: int) -> Refusal:
+    size = limits.LINE_BYTES // limits.MEGABYTE
+    return Refusal(f"{label}, line {line}: longer than the limit of {size} MB. Is this a table?")
+
+
+def one_cut(text: bytes, layout: Layout) -> Cut | None:
+    return _whole_records(text + b"\n", layout.separator, 1, True)[0]
+
+
+def _whole_records(
+    text: bytes, separator: str, line: int, ended: bool
+) -> tuple[Cut | None, int, bool]:
+    """The records that are complete, their length, and whether a quote is left open."""
+    data = np.frombuffer(text, np.uint8)
+    is_end = data == LF
+    if has_returns := b"\r" in text:
+        lone = data == CR
+        lone[:-1] &= ~is_end[1:]
+        lone[-1] &= ended  # Its line feed may be in the next chunk.
+        is_end |= lone
+    breaks = line_ends = np.flatnonzero(is_end)
+    outside, is_open = None, False
+    if b'"' in text:
+        bounds = quote_bounds(data, separator)
+        outside, is_open = unquoted(bounds, len(data)), len(bounds) % 2 == 1
+        breaks = line_ends[outside[line_ends]]
+    if not len(breaks):
+        return None, 0, is_open
+    length = int(breaks[-1]) + 1
+    block = Cut(
+        data[:length],
+        breaks,
+        None if outside is None else outside[:length],
+        line,
+        line_ends[: np.searchsorted(line_ends, length)],
+        has_returns,
+    )
+    return block, length, is_open
+
+
+def examine(block: Cut, layout: Layout, label: str) -> Records:
+    data, stops, width = block.data, block.breaks, layout.width
+    starts = np.concatenate([[0], stops[:-1] + 1])
+    is_whole = True
+    if block.has_returns:
+        is_whole = bool((data[stops] == LF).all())
+        stops = stops - ((data[stops] == LF) & (data[stops - 1] == CR) & (stops > starts))
+    separators = _separators(block, layout.separator, starts)
+    lines: Sequence[int] = range(block.first_line, block.first_line + len(starts))
+    if len(block.line_ends) > len(starts):
+        lines = block.first_line + np.searchsorted(block.line_ends, starts)  # type: ignore[assignment]
+        _refuse_swallowed_rows(block, starts, stops, lines, layout, label)
+
+    mark = ord(layout.separator)
+    counts = None
+    if not _is_regular(separators, starts, stops, width):
+        first = np.searchsorted(separators, starts)
+        counts = np.diff(first, append=len(separators)) + 1
+        long = np.flatnonzero(counts > width)
+        surplus = separators[first[long] + width - 1]
+        empty = ~_any_content(data, surplus, stops[long], mark)
+        stops = stops.copy()
+        stops[long[empty]], counts[long[empty]] = surplus[empty], width
+    if not _is_content(data[starts], mark).all():
+        filled = _any_content(data, starts, stops, mark)
+        if not filled.all():
+            starts, stops, is_whole = starts[filled], stops[filled], False
+            counts = None if counts is None else counts[filled]
+            lines = np.asarray(lines)[filled]  # type: ignore[assignment]
+    last = len(starts) - 1
+    is_totals = last >= 0 and _TOTALS.match(data[starts[last] : stops[last]].tobytes())
+    return Records(
+        data, starts, stops, separators, lines, counts, is_whole, last if is_totals else None
+    )
+
+
+def _separators(block: Cut, separator: str, starts: Indices) -> Indices:
+    data = block.data
+    if separator != SPACES:
+        is_mark = data == ord(separator)
+        return np.flatnonzero(is_mark if block.outside is None else is_mark & block.outside)
+    is_space = (data == SPACE) | (data == TAB)
+    is_break = (data == LF) | (data == CR)
+    if block.outside is not None:
+        is_space, is_break = is_space & block.outside, is_break & block.outside
+    is_solid = ~(is_space | is_break)
+    # The byte before each field, except the first field of a row.
+    befores = np.flatnonzero(is_solid & ~np.concatenate([[False], is_solid[:-1]])) - 1
+    firsts = np.searchsorted(befores, starts - 1)
+    return np.delete(befores, firsts[firsts < len(befores)])
+
+
+def _is_regular(separators: Indices, starts: Indices, stops: Indices, width: int) -> bool:
+    if len(separators) != len(starts) * (width - 1):
+        return False
+    if width == 1:
+        return True
+    by_row = separators.reshape(-1, width - 1)
+    return bool((by_row[:, 0] >= starts).all() and (by_row[:, -1] < stops).all())
+
+
+def _is_content(data: Bytes, separator: int) -> Mask:
+    content: Mask = (data > SPACE) & (data != separator) & (data != QUOTE)
+    return content
+
+
+def _any_content(data: Bytes, starts: Indices, stops: Indices, separator: int) -> Mask:
+    if not len(starts):
+        return np.empty(0, bool)
+    edges = np.column_stack([starts, stops]).ravel()
+    found: Mask = np.logical_or.reduceat(_is_content(data, separator), edges)[::2]
+    return found
+
+
+def _refuse_swallowed_rows(
+    block: Cut, starts: Indices, stops: Indices, lines: Sequence[int], layout: Layout, label: str
+) -> None:
+    """Two stray quotes make one valid record of all the rows between them."""
+    assert block.outside is not None
+    hidden = np.flatnonzero((block.data == ord(layout.separator)) & ~block.outside)
+    hidden_counts = np.diff(np.searchsorted(hidden, starts), append=len(hidden))
+    spans_lines = np.diff(lines, append=block.first_line + len(block.line_ends)) > 1
+    mark = None if layout.separator == SPACES else layout.separator
+    for row in np.flatnonzero(spans_lines & (hidden_counts >= layout.width - 1)):
+        text = block.data[starts[row] : stops[row]].tobytes().decode(errors="replace")
+        pieces = [line.replace('"', "").split(mark) for line in text.splitlines() if line.strip()]
+        whole = sum(
+            len(cells) >= layout.width
+            and all(
+                looks_numeric(cell) or layout.notation.amount(cell)
+                for place, cell in enumerate(cells[: layout.width])
+                if place not in layout.wordy
+            )
+            for cells in pieces
+        )
+        if whole >= 2 and whole > len(pieces) / 2:
+            raise Refusal(
+                f"{label}, line {lines[row]}: a quoted field holds what look like "
+                f"{whole:,} whole rows. Remove the stray quotes."
+            )
