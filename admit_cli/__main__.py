@@ -1,0 +1,61 @@
+"""The process: its start, its exit code, and its end."""
+
+import gc
+import io
+import os
+import signal
+import sys
+import warnings
+from contextlib import suppress
+
+from admit_cli.errors import Refusal
+
+REFUSED, INTERRUPTED = 2, 130
+
+
+def main() -> None:
+    # Imports create no garbage, and arrays are freed by their counts; collecting costs 15%.
+    gc.set_threshold(1_000_000)
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Unwind on a kill too, so that a half-written file is removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    code = _run()
+    for stream in sys.stdout, sys.stderr:
+        with suppress(OSError, AttributeError):  # Our writes are flushed, and checked, as we go.
+            stream.flush()
+    # An ordinary exit would wait for threads that are blocked on a pipe, and tear down pandas.
+    os._exit(code)
+
+
+def _run() -> int:
+    try:
+        from admit_cli.cli import build_app
+
+        build_app(sys.argv[1:])(prog_name="admit")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Refusal as refusal:
+        return _refuse(str(refusal))
+    except MemoryError:
+        return _refuse("Out of memory. Use fewer rows or --features, or a lower --degree.")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _refuse(f"{where}{error.strerror or error}.")
+    return 0
+
+
+def _refuse(message: str) -> int:
+    from admit_cli.views.console import complain
+
+    complain(message)
+    return REFUSED
+
+
+if __name__ == "__main__":
+    main()

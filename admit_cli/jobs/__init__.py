@@ -1,0 +1,1 @@
+"""Whole tasks. Each returns a record and prints nothing."""

@@ -1,0 +1,41 @@
+"""The model along one column, with the others held: polynomials, and where they cross."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import Chebyshev
+
+from admit_cli.arrays import Floats
+from admit_cli.jobs.applicant import Values, encode
+from admit_cli.model.trained import Model
+from admit_cli.model.transform import NumberColumn
+
+
+class Slice(NamedTuple):
+    log_odds: Chebyshev
+    squared_margin: Chebyshev | None
+
+
+def along(model: Model, held: Values, column: NumberColumn) -> Slice:
+    """Exact, since a polynomial is fixed by as many points as it has coefficients."""
+    degree = max(term.factors.count(column.name) for term in model.transform.terms)
+    domain = (column.low, column.high if column.high > column.low else column.low + 1)
+
+    def log_odds(values: Floats) -> Floats:
+        return encode(model, {**held, column.name: values}).times(model.theta)
+
+    def squared_margin(values: Floats) -> Floats:
+        return model.margins(encode(model, {**held, column.name: values})) ** 2
+
+    def polynomial(function: Callable[[Floats], Floats], degree: int) -> Chebyshev:
+        return Chebyshev.interpolate(function, degree, domain)
+
+    margin = None if model.covariance is None else polynomial(squared_margin, 2 * degree)
+    return Slice(polynomial(log_odds, degree), margin)
+
+
+def roots(polynomial: Chebyshev) -> list[float]:
+    """The real ones, ascending."""
+    found = polynomial.trim(1e-12 * np.abs(polynomial.coef).max()).roots()
+    return sorted(found[np.imag(found) == 0].real.tolist())

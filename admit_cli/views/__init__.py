@@ -1,0 +1,1 @@
+"""Tables, plots and the report: the only code that prints or draws."""

@@ -1,0 +1,1 @@
+"""Pictures for files and for the report, drawn with Matplotlib."""

@@ -1,0 +1,142 @@
+"""The decision boundary, over the applicants."""
+
+import textwrap
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from admit_cli.jobs.boundary import Boundary
+from admit_cli.model.logistic import logit, sigmoid
+from admit_cli.views.figures.style import BLUE, GREY, INK, ORANGE, label, new_figure
+from admit_cli.views.series import crowds, marked
+from admit_cli.views.text import held_sentence, inert
+
+SHADES = LinearSegmentedColormap.from_list("chance", ["#fdeadb", "#f7f7f7", "#9cc5e4"])
+BANDS = (0.1, 0.25, 0.5, 0.75, 0.9)
+MARKS = {
+    "admitted": ("^", BLUE, BLUE),
+    "rejected": ("o", "white", ORANGE),
+    "unknown": (".", GREY, GREY),
+}
+
+
+def boundary_figure(found: Boundary, width: float = 7) -> Figure:
+    caption = held_sentence(found.held)
+    if caption and found.applicants:
+        caption += " Applicants are judged on their own values, so some lie across the line."
+    caption = textwrap.fill(inert(caption), int(width * 15), max_lines=5)
+    figure, (axes,) = new_figure(width, width * 0.68 + 1 + 0.15 * len(caption.splitlines()))
+    if found.plane.y is None:
+        _draw_sigmoid(axes, found)
+    else:
+        _draw_regions(figure, axes, found)
+    _draw_applicants(axes, found)
+    if caption:
+        axes.annotate(
+            caption, (0.5, 0), (0, -6), axes.xaxis.label, "offset points",
+            ha="center", va="top", fontsize=8, color="#555555",
+        )  # fmt: skip
+    axes.set_xlim(found.grid[0][0], found.grid[0][-1])
+    figure.legend(loc="outside lower center", ncols=3 if width > 6 else 2)
+    return figure
+
+
+def _draw_sigmoid(axes: Axes, found: Boundary) -> None:
+    across, log_odds, margins = found.grid[0], found.log_odds, found.margins
+    if not np.isnan(margins).any():
+        band = sigmoid(log_odds - margins), sigmoid(log_odds + margins)
+        axes.fill_between(across, *band, color="#d5e5f2", label="95% interval")
+    axes.plot(across, sigmoid(log_odds), color=INK, linewidth=2, label="chance")
+    threshold = f"{100 * found.threshold:g}% threshold"
+    axes.axhline(found.threshold, color=GREY, linestyle="--", linewidth=1, label=threshold)
+    for curve in found.curves:
+        axes.axvline(curve[0, 0], color=GREY, linestyle="--", linewidth=1)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_ylim(-0.05, 1.05)
+    label(axes, "Chance of admission", found.plane.x.name, "chance")
+
+
+def _draw_regions(figure: Figure, axes: Axes, found: Boundary) -> None:
+    across, up = found.grid
+    # Contours of the log-odds are smooth where those of a steep chance would be jagged.
+    levels = [logit(band) for band in BANDS]
+    colours = SHADES(np.linspace(0, 1, len(BANDS) + 1))
+    regions = axes.contourf(across, up, found.log_odds, levels, colors=colours, extend="both")
+    bar = figure.colorbar(regions, label="chance of admission", extendrect=True, extendfrac="auto")
+    bar.set_ticks(levels, labels=[f"{band:.0%}" for band in BANDS])
+    distance = found.log_odds - logit(found.threshold)
+    for side in (1, -1) if not np.isnan(found.margins).any() else ():
+        axes.contour(
+            across,
+            up,
+            side * distance - found.margins,
+            [0],
+            colors=INK,
+            linewidths=0.9,
+            linestyles="--",
+        )
+    if (np.abs(distance) < found.margins).any():
+        axes.contourf(
+            across, up, np.abs(distance) - found.margins, [-1e300, 0], colors=INK, alpha=0.08
+        )
+        axes.fill(
+            [],
+            [],
+            facecolor="#e2e2e2",
+            edgecolor=INK,
+            linestyle="--",
+            linewidth=0.9,
+            label="too close to call",
+        )
+    for place, curve in enumerate(found.curves):
+        name = "" if place else f"{100 * found.threshold:g}% boundary"
+        axes.plot(*curve.T, color=INK, linewidth=2, label=name, zorder=4)
+    axes.set_ylim(up[0], up[-1])
+    label(axes, "Decision boundary", *(column.name for column in found.plane.axes))
+
+
+def _draw_applicants(axes: Axes, found: Boundary) -> None:
+    groups = crowds(found)
+    size = float(np.clip(9000 / max(1, sum(len(crowd.series.x) for crowd in groups)), 8, 30))
+    for kind, (name, x, y), _ in groups:
+        shape, fill, edge = MARKS[kind]
+        axes.scatter(
+            x,
+            y,
+            size,
+            marker=shape,
+            facecolors=fill,
+            edgecolors=edge,
+            linewidths=size / 40 + 0.3,
+            label=name,
+            zorder=3,
+        )
+    wrong = [crowd.wrong for crowd in groups if len(crowd.wrong.x)]
+    for place, (_, x, y) in enumerate(wrong):
+        name = "" if place else "misclassified"
+        axes.scatter(
+            x,
+            y,
+            size * 3.5,
+            marker="s",
+            facecolors="none",
+            edgecolors=INK,
+            linewidths=size / 60 + 0.15,
+            label=name,
+            zorder=3,
+        )
+    if mark := marked(found):
+        name = f"you: {mark.label}"
+        axes.scatter(
+            mark.x,
+            mark.y,
+            260,
+            marker="*",
+            facecolors="#F0E442",
+            edgecolors=INK,
+            label=name,
+            zorder=5,
+        )
