@@ -8,10 +8,8 @@ from admit_cli.arrays import Array, Floats
 from admit_cli.fitting.design import Block, Design
 from admit_cli.fitting.fit import Fit
 from admit_cli.fitting.folds import Folds
-from admit_cli.model.logistic import ROUNDING, Z_95, Losses, logit
+from admit_cli.model.logistic import ROUNDING, Z_95, Losses, is_hollow
 from admit_cli.model.trained import Scores
-
-SURE = logit(0.99)
 
 
 class Assessment(NamedTuple):
@@ -93,9 +91,8 @@ def wald_breaks_down(design: Design, fit: Fit) -> bool:
     applicants far from the boundary then get intervals from 0% to 100%."""
 
     def sums(block: Block) -> tuple[Any, ...]:
-        distance = np.abs(block.rows.times(fit.theta))
-        margin = Z_95 * np.sqrt(block.rows.variances(fit.covariance))
-        return (block.sum((distance > SURE) & (margin > distance)),)
+        margins = Z_95 * np.sqrt(block.rows.variances(fit.covariance))
+        return (block.sum(is_hollow(block.rows.times(fit.theta), margins)),)
 
     return bool(design.sample.total(sums)[0] > 0.05 * design.sample.applicants)
 

@@ -30,7 +30,7 @@ def sample_index(height: int, size: int = SAMPLE_ROWS) -> slice | Indices:
         return slice(None)
     edges = np.arange(size + 1) * height // size
     scatter = np.arange(size) ** 2 * 0.6180339887498949 % 1
-    return edges[:-1] + (scatter * np.diff(edges)).astype(np.intp)
+    return np.asarray(edges[:-1] + scatter * np.diff(edges), np.intp)
 
 
 class Block(NamedTuple):

@@ -19,6 +19,12 @@ from admit_cli.phrases import command, counted, listing, number, quoted
 Values = dict[str, float]
 
 
+WITHHELD = (
+    "past applicants are split almost perfectly, and for a chance this extreme "
+    "the formula gives a range that means nothing."
+)
+
+
 class Answer(NamedTuple):
     values: Values
     probability: float
@@ -50,6 +56,8 @@ def answer(model: Model, words: Sequence[str], threshold: float, notation: Notat
         raise Refusal("These values are too large to score.")
     chances = sigmoid(np.array([log_odds, log_odds - margin, log_odds + margin]))
     low, high = (None, None) if math.isnan(margin) else chances[1:].tolist()
+    if low is None and model.covariance is not None:
+        notices.append(f"No interval: {WITHHELD}")
     return Answer(
         values,
         float(chances[0]),

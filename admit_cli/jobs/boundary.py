@@ -18,7 +18,7 @@ from admit_cli.jobs.applicant import (
 )
 from admit_cli.jobs.crossings import along, roots
 from admit_cli.jobs.effects import effects
-from admit_cli.model.logistic import logit, sigmoid
+from admit_cli.model.logistic import SURE, logit, sigmoid
 from admit_cli.model.rows import Rows
 from admit_cli.model.trained import Model
 from admit_cli.model.transform import NumberColumn
@@ -61,7 +61,7 @@ class Boundary(NamedTuple):
     degree: int
     grid: list[Floats]  # The values along each axis.
     log_odds: Floats  # On the grid: y by x.
-    margins: Floats
+    margins: Floats | None
     curves: list[Floats]  # Each is points by (x, y). With one column, one point per crossing.
     slope: float | None
     intercept: float | None
@@ -149,6 +149,8 @@ def boundary(
     log_odds = rows.times(model.theta).reshape(mesh[0].shape)
     if not np.isfinite(log_odds).all():
         raise Refusal("These values are too large to draw.")
+    # Where the interval is withheld, the chance is past SURE and counts as called.
+    margins = np.nan_to_num(model.margins(rows), nan=SURE).reshape(log_odds.shape)
     slope = intercept = None
     if plane.y is None:
         crossings = roots(along(model, plane.held, plane.x).log_odds - target)
@@ -171,7 +173,7 @@ def boundary(
         model.transform.degree,
         grid,
         log_odds,
-        model.margins(rows).reshape(log_odds.shape),
+        None if model.covariance is None else margins,
         curves,
         slope,
         intercept,

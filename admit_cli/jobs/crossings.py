@@ -1,6 +1,5 @@
 """The model along one column, with the others held: polynomials, and where they cross."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ from numpy.polynomial import Chebyshev
 
 from admit_cli.arrays import Floats
 from admit_cli.jobs.applicant import Values, encode
+from admit_cli.model.logistic import Z_95
 from admit_cli.model.trained import Model
 from admit_cli.model.transform import NumberColumn
 
@@ -26,13 +26,13 @@ def along(model: Model, held: Values, column: NumberColumn) -> Slice:
         return encode(model, {**held, column.name: values}).times(model.theta)
 
     def squared_margin(values: Floats) -> Floats:
-        return model.margins(encode(model, {**held, column.name: values})) ** 2
+        assert model.covariance is not None
+        return Z_95**2 * encode(model, {**held, column.name: values}).variances(model.covariance)
 
-    def polynomial(function: Callable[[Floats], Floats], degree: int) -> Chebyshev:
-        return Chebyshev.interpolate(function, degree, domain)
-
-    margin = None if model.covariance is None else polynomial(squared_margin, 2 * degree)
-    return Slice(polynomial(log_odds, degree), margin)
+    margin = None
+    if model.covariance is not None:
+        margin = Chebyshev.interpolate(squared_margin, 2 * degree, domain)
+    return Slice(Chebyshev.interpolate(log_odds, degree, domain), margin)
 
 
 def roots(polynomial: Chebyshev) -> list[float]:

@@ -194,7 +194,7 @@ def evaluate(
             for place, sums in enumerate(by_bin.tolist())
             if sums[0]
         },
-        group_column=groups and groups.name,
+        group_column=groups.name if groups else None,
         groups={n: Tally(*s.tolist()) for n, s in groups.merged(by_group).items()}
         if groups
         else {},

@@ -89,7 +89,7 @@ def forecast(
         file=reading.label,
         rows=scorer.rows - scorer.unscored,
         overall=overall,
-        group_column=groups and groups.name,
+        group_column=groups.name if groups else None,
         groups={n: _estimate(model, s) for n, s in groups.merged(totals).items()} if groups else {},
         seats=None
         if seats is None
@@ -129,5 +129,5 @@ def _seats(seats: int, log_odds: Floats, margins: Floats, weights: Floats | None
         next((rounded for rounded in roundings if below < rounded < 1), cutoff),
         count(np.abs(distance) <= TIE),
         count(distance >= -TIE),
-        None if np.isnan(margins[0]) else count(np.abs(distance) < margins),
+        None if np.isnan(margins).all() else count(np.abs(distance) < margins),
     )

@@ -79,7 +79,7 @@ def map_labelled(
     numbers, words = outcome_reading(scorer, place)
     numbers += [] if counts is None else [counts]
     words += [] if groups is None else [groups.place]
-    blank_count, blank_lines = 0, []
+    blank_count, blank_lines = 0, list[int]()
     for result, count, lines in scorer.map(known, numbers, words):
         blank_count, blank_lines = blank_count + count, (blank_lines + lines)[:LISTED]
         yield result

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from admit_cli.errors import Refusal
+from admit_cli.jobs.applicant import WITHHELD
 from admit_cli.jobs.extras import check_extra_field, outcome_reading
 from admit_cli.jobs.scoring import Batch, Scorer
 from admit_cli.model.logistic import reaches, sigmoid
@@ -39,6 +40,8 @@ def scored_rows(
             ).data
         return as_csv(batch.records, table.layout, fields).data
 
+    if interval and model.summary.nearly_separated:
+        table.notices.append(f"Where a scored row has no interval: {WITHHELD}")
     if not as_json and (header := table.header_record()):
         yield memoryview(csv_header(header, table.layout, added))
     yield from scorer.map(render, *outcome_reading(scorer, presumed))

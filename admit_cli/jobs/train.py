@@ -63,7 +63,11 @@ def train(
     design, fractional = design.during("Holding out each row"), applicants.outcome.is_chance
     folds = no_folds(design.width) if fitted.failure else exact_folds(design, fitted, ridge)
     found = assess(design, fitted, folds, fractional)
-    covariance, interval_method = _covariance(design, fitted, folds, found.dispersion, strength)
+    covariance, interval_method = fitted.covariance * found.dispersion, "wald"
+    is_held_back = bool(strength or fitted.separators)
+    nearly_separated = is_held_back and not fitted.failure and wald_breaks_down(design, fitted)
+    if nearly_separated and strength:
+        covariance, interval_method = jackknife_covariance(design, fitted, folds), "jackknife"
     held_out = None if fitted.failure else found.held_out
     admitted = float(np.average(design.outcomes, weights=design.weights)) * design.applicants
     if held_out:
@@ -83,7 +87,8 @@ def train(
         baseline=baseline(design.outcomes, design.weights, fractional),
         held_out=held_out,
         held_out_method=held_out and _held_out_method(design, folds),
-        interval_method=interval_method,
+        interval_method=None if fitted.failure else interval_method,
+        nearly_separated=nearly_separated,
         notices=tuple(notices),
     )
     origin = Origin(
@@ -93,7 +98,13 @@ def train(
         reading.extra_gaps,
     )
     model = Model(
-        transform, fitted.theta, covariance, found.term_means, applicants.outcome, origin, summary
+        transform,
+        fitted.theta,
+        None if fitted.failure else covariance,
+        found.term_means,
+        applicants.outcome,
+        origin,
+        summary,
     )
     return Training(model, None if best.failure else best.trace[-1] / design.applicants, descents)
 
@@ -127,16 +138,6 @@ def _solve(design: Design, ridge: Floats, recipe: Recipe) -> tuple[Fit, Fit, lis
         failure=best.failure or advice.about_descent(lowest, recipe, design, ridge),
     )
     return best, fitted, descents
-
-
-def _covariance(
-    design: Design, fitted: Fit, folds: Folds, dispersion: float, strength: float
-) -> tuple[Floats | None, str | None]:
-    if fitted.failure:
-        return None, None
-    if strength and wald_breaks_down(design, fitted):
-        return jackknife_covariance(design, fitted, folds), "jackknife"
-    return fitted.covariance * dispersion, "wald"
 
 
 def _held_out_method(design: Design, folds: Folds) -> str:

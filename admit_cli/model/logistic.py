@@ -1,5 +1,6 @@
 """The sigmoid, and what follows from it."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,17 +8,24 @@ import numpy as np
 from admit_cli.arrays import Array, Floats, Mask
 
 Z_95 = 1.959963984540054
+SURE = math.log(99)  # The log-odds of 99%.
 # Equal applicants can differ in the last bit, by their place in a block.
 ROUNDING = 1e-12
 
 
 def sigmoid(log_odds: Floats) -> Floats:
     with np.errstate(over="ignore"):  # 1 / inf is the right answer.
-        return 1 / (1 + np.exp(-log_odds))
+        return np.reciprocal(1 + np.exp(-log_odds))
 
 
 def logit(probability: float) -> float:
     return float(np.log(probability) - np.log1p(-probability))
+
+
+def is_hollow(log_odds: Floats, margins: Floats) -> Mask:
+    """An all but certain chance whose interval still reaches past 50%."""
+    distance = np.abs(log_odds)
+    return (distance > SURE) & (margins > distance)
 
 
 def reaches(probability: Floats, threshold: float) -> Mask:

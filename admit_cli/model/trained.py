@@ -6,7 +6,7 @@ import numpy as np
 
 from admit_cli.arrays import Floats
 from admit_cli.model.labels import Outcome
-from admit_cli.model.logistic import Z_95
+from admit_cli.model.logistic import Z_95, is_hollow
 from admit_cli.model.rows import Rows
 from admit_cli.model.transform import Transform
 
@@ -44,6 +44,7 @@ class Summary(NamedTuple):
     held_out: Scores | None
     held_out_method: str | None
     interval_method: str | None  # wald or jackknife
+    nearly_separated: bool  # Then some applicants' intervals are withheld.
     notices: tuple[str, ...]
 
 
@@ -72,7 +73,10 @@ class Model(NamedTuple):
         """Half the width of each row's 95% interval on the log-odds; NaN where there is none."""
         if self.covariance is None:
             return np.full(rows.height, np.nan)
-        return Z_95 * np.sqrt(rows.variances(self.covariance))
+        margins: Floats = Z_95 * np.sqrt(rows.variances(self.covariance))
+        if self.summary.nearly_separated:
+            margins[is_hollow(rows.times(self.theta), margins)] = np.nan
+        return margins
 
     def coefficients(self) -> list[Coefficient]:
         units, names = self.transform.to_file_units(), self.transform.term_names

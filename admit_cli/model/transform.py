@@ -141,8 +141,10 @@ class Transform:
             else:
                 row[:] = np.isnan(values[term.factors[0]])
         slots = np.empty((len(self.categories), height), np.intp)
-        for (name, slot_by_level), row in zip(self._slots.items(), slots, strict=True):
-            slot_by_level.take(values[name].astype(np.intp, copy=False), out=row, mode="clip")
+        for place, (name, slot_by_level) in enumerate(self._slots.items()):
+            slot_by_level.take(
+                values[name].astype(np.intp, copy=False), out=slots[place], mode="clip"
+            )
         return Rows(numbers, slots, self.width)
 
     def _product(

@@ -54,7 +54,7 @@ def screen_features(
         raise Refusal(
             " ".join(
                 [
-                    f"{applicants.label} has no column to predict {applicants.outcome.column} from.",
+                    f"{applicants.label} has no column to predict from.",
                     *(notice for notice in applicants.notices if notice.startswith("Left out")),
                     "Name one with --features, or check --sep.",
                 ]
@@ -79,7 +79,7 @@ def _restates_outcome(column: Column, applicants: Applicants, known: slice | Mas
             return False
         return np.count_nonzero(marked[known] == admitted) in (0, len(admitted))
 
-    return 0 < np.count_nonzero(admitted) < len(admitted) and (
+    return 0 < int(np.count_nonzero(admitted)) < len(admitted) and (
         matches(column.gaps) or matches(two_values(column))
     )
 
@@ -96,7 +96,7 @@ def settle_gaps(applicants: Applicants, policy: str | None) -> None:
     if not sparse:
         return
     dropped = np.logical_or.reduce(list(sparse.values()))
-    rows = counted(np.count_nonzero(dropped), "row")
+    rows = counted(dropped.sum(), "row")
     what = f"{rows} with a gap in {listing(list(sparse), joiner='or')}"
     where = applicants.lines.listed(dropped)
     if dropped.all() or (

@@ -1,7 +1,7 @@
 """Scored rows as CSV or JSON Lines. The input's own bytes pass through."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -57,15 +57,17 @@ def _new_fields(
     quote: bytes,
     decimal: str,
     end: bytes,
-) -> Piece:
-    """Each field after its lead. The first field is NaN in a row that was not scored."""
-    unscored = np.isnan(fields[0])
-    parts: list[bytes | Array] = []
-    for lead, field in zip(leads, fields, strict=True):
-        wrap = b"" if field.dtype == bool else quote
-        parts += [lead + wrap, _digits(field, decimal), wrap]
-    stand_in = b"".join(lead + blank for lead in leads) + end
-    return _or_else(_side_by_side([*parts, end], len(unscored)), unscored, stand_in)
+) -> Iterator[Piece]:
+    """Each field after its lead. Fields come in pairs, both blank where the first is NaN."""
+    for first in range(0, len(fields), 2):
+        pair, closing = slice(first, first + 2), end * (first + 2 == len(fields))
+        parts: list[bytes | Array] = []
+        for lead, field in zip(leads[pair], fields[pair], strict=True):
+            wrap = b"" if field.dtype == bool else quote
+            parts += [lead + wrap, _digits(field, decimal), wrap]
+        missing = np.isnan(fields[first])
+        stand_in = b"".join(lead + blank for lead in leads[pair]) + closing
+        yield _or_else(_side_by_side([*parts, closing], len(missing)), missing, stand_in)
 
 
 def _whole_rows(records: Records) -> Spans:
@@ -93,7 +95,7 @@ def as_csv(records: Records, layout: Layout, fields: Sequence[Field]) -> Bytes:
         pieces.append(Spans(padding, np.zeros(height, np.intp), lacking))
     quote = b'"' if layout.decimal_out == layout.separator else b""
     leads = [separator] * len(fields)
-    pieces.append(_new_fields(fields, leads, blank, quote, layout.decimal_out, layout.newline))
+    pieces.extend(_new_fields(fields, leads, blank, quote, layout.decimal_out, layout.newline))
     return splice(pieces, height)
 
 
@@ -107,7 +109,7 @@ def as_json_lines(
         pieces += [(b'",' if place else b"{") + keys[place] + b':"', spans]
     leads = [b"," + key + b":" for key in keys[layout.width :]]
     leads[0] = b'"' + leads[0]
-    pieces.append(_new_fields(fields, leads, b"null", b"", ".", b"}\n"))
+    pieces.extend(_new_fields(fields, leads, b"null", b"", ".", b"}\n"))
     return splice(pieces, len(records.starts))
 
 

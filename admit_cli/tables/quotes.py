@@ -24,7 +24,7 @@ def quote_bounds(data: Bytes, separator: str) -> Indices:
     flips = _starts_field(data, quotes, separator)
     count = np.cumsum(flips)
     inside = (count - np.maximum.accumulate(np.where(flips, 0, count))) % 2
-    return quotes[np.diff(inside, prepend=0) != 0]
+    return quotes.compress(np.diff(inside, prepend=0))
 
 
 def _starts_field(data: Bytes, places: Indices, separator: str) -> Mask:

@@ -217,7 +217,7 @@ def _refuse_swallowed_rows(
     hidden_counts = np.diff(np.searchsorted(hidden, starts), append=len(hidden))
     spans_lines = np.diff(lines, append=block.first_line + len(block.line_ends)) > 1
     mark = None if layout.separator == SPACES else layout.separator
-    for row in np.flatnonzero(spans_lines & (hidden_counts >= layout.width - 1)):
+    for row in np.flatnonzero(spans_lines & (hidden_counts >= layout.width - 1)).tolist():
         text = block.data[starts[row] : stops[row]].tobytes().decode(errors="replace")
         pieces = [line.replace('"', "").split(mark) for line in text.splitlines() if line.strip()]
         whole = sum(

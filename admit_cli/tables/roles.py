@@ -1,5 +1,6 @@
 """Give each column of a training file its role: outcome, weight, feature, or none."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -87,7 +88,7 @@ def _resolve(names: list[str], choices: Choices) -> _Places:
         places(choices.ignore, "--ignore"),
         places(choices.categorical, "--categorical"),
     )
-    claims = {
+    claims: dict[str, Collection[int | None]] = {
         "--target": {given.target},
         "--weight": {given.weight},
         "--features": given.features,
@@ -174,7 +175,7 @@ def _drop_unusable_rows(applicants: Applicants, blank: Mask | None, choices: Cho
         count, total = applicants.count(blank), applicants.count()
         if choices.blank_outcome is None and count > TOLERATED_LOSS * total:
             raise blank_question(applicants.outcome.column, count, total)
-        rows = counted(np.count_nonzero(blank), "row")
+        rows = counted(blank.sum(), "row")
         applicants.notices.append(
             f"Left out {rows} with no outcome: {applicants.lines.listed(blank)}."
         )

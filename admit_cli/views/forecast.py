@@ -21,13 +21,10 @@ def _row(name: str, estimate: Estimate) -> list[str]:
 
 
 def _seat_parts(seats: Seats) -> list[str | Text]:
-    sentences = [
-        f"The last of {counted(seats.seats, 'seat')} goes to a chance of {chance(seats.cutoff)}."
-    ]
+    sentences = [f"Seat {seats.seats:,} goes to a chance of {chance(seats.cutoff)}."]
     if seats.tied > 1:
-        sentences.append(
-            f"{count(seats.tied)} applicants tie there, so that cut-off admits {count(seats.admitted)}."
-        )
+        tied, admitted = count(seats.tied), count(seats.admitted)
+        sentences.append(f"{tied} applicants tie there, so that cut-off admits {admitted}.")
     else:
         sentences.append("Nobody ties with it.")
     if seats.too_close is not None:

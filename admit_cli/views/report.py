@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from admit_cli.jobs.report import SMALLEST_GROUP, Report
-from admit_cli.phrases import chance, counted, listing, percent
+from admit_cli.phrases import chance, counted, listing
 from admit_cli.views import evaluation as measured
 from admit_cli.views import summary
 from admit_cli.views.console import notify, show, show_json
@@ -15,7 +15,7 @@ from admit_cli.views.figures.boundary import boundary_figure
 from admit_cli.views.figures.primer import loss_figure, sigmoid_figure
 from admit_cli.views.figures.quality import separate_figures
 from admit_cli.views.figures.style import rendered
-from admit_cli.views.text import Grid, inert
+from admit_cli.views.text import Grid, inert, share
 
 
 def _data_url(figure: Figure) -> str:
@@ -25,8 +25,9 @@ def _data_url(figure: Figure) -> str:
 def _opening(report: Report) -> list[str]:
     model = report.model
     trained, held_out, baseline = model.summary, model.summary.held_out, model.summary.baseline
+    columns = listing(list(model.transform.columns))
     sentences = [
-        f"This model estimates an applicant's chance of admission from {listing(list(model.transform.columns))}.",
+        f"This model estimates an applicant's chance of admission from {columns}.",
         summary.headline(model),
     ]
     if held_out is None:
@@ -35,14 +36,14 @@ def _opening(report: Report) -> list[str]:
         )
     elif held_out.accuracy is not None:
         sentences.append(
-            f"Tested on applicants that it had not seen, it predicts {percent(held_out.accuracy)} of "
-            f"decisions rightly; always guessing the commoner decision gets {percent(baseline.accuracy or 0)}."
+            f"On applicants that it has not seen, it gets {share(held_out.accuracy)} of decisions "
+            f"right; always guessing the commoner decision gets {share(baseline.accuracy)}."
         )
     else:
         sentences.append(
-            "Tested on applicants that it had not seen, it misses their recorded chance by "
-            f"{100 * (held_out.mean_absolute_error or 0):.1f} points on average; always guessing the "
-            f"mean misses by {100 * (baseline.mean_absolute_error or 0):.1f}."
+            "On applicants that it has not seen, it misses the recorded chance by "
+            f"{share(held_out.mean_absolute_error)} on average; always guessing the mean "
+            f"misses by {share(baseline.mean_absolute_error)}."
         )
     return [*sentences, "It describes past decisions. It does not measure merit."]
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from admit_cli.jobs.applicant import example
 from admit_cli.model.storage import DEFAULT_PATH
-from admit_cli.model.trained import Coefficient, Model, Scores
+from admit_cli.model.trained import Model, Scores
+from admit_cli.model.transform import INTERCEPT
 from admit_cli.phrases import counted, number, percent
 from admit_cli.views.console import notify, pasteable, show, show_json
 from admit_cli.views.text import Grid, count, share, sum_of, whole
@@ -70,24 +71,24 @@ def _odds(log_odds: float) -> str:
 
 
 def coefficient_grid(model: Model) -> Grid:
-    def row(coefficient: Coefficient, is_intercept: bool) -> list[str]:
+    """A curve's terms act together, so their odds ratios would mean nothing one by one."""
+    is_straight, rows = model.transform.degree == 1, []
+    for coefficient in model.coefficients():
         term, value, error = coefficient
-        odds = [_odds(value), " to ".join(map(_odds, coefficient.interval or ()))]
-        error_text = "" if error is None else number(error, 3)
-        return [term, number(value, 6), error_text, *(["", ""] if is_intercept else odds)]
-
-    transform = model.transform
+        bounds = coefficient.interval or ()
+        row = [term, number(value, 6), "" if error is None else number(error, 3)]
+        if not is_straight:
+            row.append(" to ".join(number(bound, 3) for bound in bounds))
+        else:
+            row += (
+                ["", ""] if term == INTERCEPT else [_odds(value), " to ".join(map(_odds, bounds))]
+            )
+        rows.append(row)
     note = "Odds ratio: one more unit multiplies the odds of admission by this."
-    if transform.categories:
+    if model.transform.categories:
         note += " A level is compared with its column's first."
-    if transform.degree > 1:
-        note = "On a curved model the terms act together, so no odds ratio can be read alone."
-    return Grid(
-        "",
-        ["Term", "Coefficient", "Std. error", "Odds ratio", "95% interval"],
-        [row(c, not place) for place, c in enumerate(model.coefficients())],
-        note,
-    )
+    header = ["Term", "Coefficient", "Std. error", *["Odds ratio"] * is_straight, "95% interval"]
+    return Grid("", header, rows, note * is_straight)
 
 
 def scaling_sentence(model: Model) -> str | None:

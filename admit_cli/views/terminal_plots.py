@@ -9,6 +9,7 @@ import numpy as np
 import plotext
 from rich.text import Text
 
+from admit_cli.arrays import Floats
 from admit_cli.jobs.boundary import Boundary
 from admit_cli.model.logistic import sigmoid
 from admit_cli.phrases import number
@@ -91,7 +92,7 @@ def _plot(layers: list[Layer], across: Axis, up: Axis, tallest: int, whole_x: bo
     plotext.terminal.limit(False, False)
     figure.plot_size(width, height)
 
-    def placed(axis: Axis, values: object) -> list[float]:
+    def placed(axis: Axis, values: Floats | list[float]) -> list[float]:
         """From 0 to 1, since plotext works in single precision."""
         scale = np.log if axis.is_log else np.asarray
         low, high = scale([axis.low, axis.high])

@@ -8,6 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from admit_cli.arrays import Floats
 from admit_cli.jobs.boundary import Boundary
 from admit_cli.model.logistic import logit, sigmoid
 from admit_cli.views.figures.style import BLUE, GREY, INK, ORANGE, label, new_figure
@@ -46,7 +47,7 @@ def boundary_figure(found: Boundary, width: float = 7) -> Figure:
 
 def _draw_sigmoid(axes: Axes, found: Boundary) -> None:
     across, log_odds, margins = found.grid[0], found.log_odds, found.margins
-    if not np.isnan(margins).any():
+    if margins is not None:
         band = sigmoid(log_odds - margins), sigmoid(log_odds + margins)
         axes.fill_between(across, *band, color="#d5e5f2", label="95% interval")
     axes.plot(across, sigmoid(log_odds), color=INK, linewidth=2, label="chance")
@@ -67,35 +68,25 @@ def _draw_regions(figure: Figure, axes: Axes, found: Boundary) -> None:
     regions = axes.contourf(across, up, found.log_odds, levels, colors=colours, extend="both")
     bar = figure.colorbar(regions, label="chance of admission", extendrect=True, extendfrac="auto")
     bar.set_ticks(levels, labels=[f"{band:.0%}" for band in BANDS])
-    distance = found.log_odds - logit(found.threshold)
-    for side in (1, -1) if not np.isnan(found.margins).any() else ():
-        axes.contour(
-            across,
-            up,
-            side * distance - found.margins,
-            [0],
-            colors=INK,
-            linewidths=0.9,
-            linestyles="--",
-        )
-    if (np.abs(distance) < found.margins).any():
-        axes.contourf(
-            across, up, np.abs(distance) - found.margins, [-1e300, 0], colors=INK, alpha=0.08
-        )
-        axes.fill(
-            [],
-            [],
-            facecolor="#e2e2e2",
-            edgecolor=INK,
-            linestyle="--",
-            linewidth=0.9,
-            label="too close to call",
-        )
+    if found.margins is not None:
+        _draw_doubt(axes, found.grid, found.log_odds - logit(found.threshold), found.margins)
     for place, curve in enumerate(found.curves):
         name = "" if place else f"{100 * found.threshold:g}% boundary"
         axes.plot(*curve.T, color=INK, linewidth=2, label=name, zorder=4)
     axes.set_ylim(up[0], up[-1])
     label(axes, "Decision boundary", *(column.name for column in found.plane.axes))
+
+
+def _draw_doubt(axes: Axes, grid: list[Floats], distance: Floats, margins: Floats) -> None:
+    """The band where the 95% interval includes the threshold."""
+    if not (np.abs(distance) < margins).any():
+        return
+    axes.contourf(*grid, np.abs(distance) - margins, [-1e300, 0], colors=INK, alpha=0.08)
+    for side in distance, -distance:
+        axes.contour(*grid, side - margins, [0], colors=INK, linewidths=0.9, linestyles="--")
+    axes.fill(
+        [], [], fc="#e2e2e2", ec=INK, linestyle="--", linewidth=0.9, label="too close to call"
+    )
 
 
 def _draw_applicants(axes: Axes, found: Boundary) -> None:

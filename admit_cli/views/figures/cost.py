@@ -23,9 +23,10 @@ def cost_figure(training: Training) -> Figure:
     series = cost_series(training)
     for (name, x, y), (colour, dashes, shape) in zip(series, cycle(LOOKS)):
         swings = (y[1:] > y[:-1]).mean() > 0.2 if len(y) > 30 else False
+        width, layer = (0.5, 2) if swings else (1.8, 3)
         axes.plot(
             x, y, color=colour, linestyle=dashes, marker=shape, markersize=4, label=name,
-            markevery=max(1, len(x) // 20), linewidth=0.5 if swings else 1.8, zorder=2 if swings else 3,
+            markevery=max(1, len(x) // 20), linewidth=width, zorder=layer,
         )  # fmt: skip
     if training.optimum is not None:
         axes.axhline(

@@ -1,0 +1,87 @@
+"""Time whole processes, and read their peak memory."""
+
+import os
+import platform
+import shlex
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.inputs import WORK
+
+BIN = Path(sys.argv[1]).absolute()
+ADMIT = str(BIN / "admit")
+# A child's peak memory starts at its parent's, so a small process does the starting.
+_STARTER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.call(sys.argv[2], shell=True)
+seconds = time.perf_counter() - start
+print(seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=open(sys.argv[1], "w"))
+sys.exit(code)
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def shell(*words):
+    return shlex.join(map(str, words))
+
+
+def output_of(name):
+    return WORK / f"{name}.out"
+
+
+def run(name, command):
+    """Run a shell command in the work folder. Its output goes to `output_of(name)`."""
+    # A forced BLAS kernel would slow everyone, and not equally.
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+    figures = WORK / "figures.txt"
+    with output_of(name).open("wb") as out:
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _STARTER, figures, command],
+            cwd=WORK,
+            env=environment,
+            stdout=out,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stderr}")
+    seconds, peak = map(float, figures.read_text().split())
+    return Cost(seconds, peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
+
+
+def race(commands, rounds):
+    """Each command's median cost. They take turns, so that drift in the machine hits all alike.
+
+    One that is far behind after the first round is not run again.
+    """
+    costs = {name: [run(name, command)] for name, command in commands.items()}
+    best = min(runs[0].seconds for runs in costs.values())
+    for _ in range(rounds - 1):
+        for name, command in commands.items():
+            if costs[name][0].seconds < 10 * best or costs[name][0].seconds < 3:
+                costs[name].append(run(name, command))
+    return {
+        name: Cost(*map(statistics.median, zip(*runs, strict=True))) for name, runs in costs.items()
+    }
+
+
+def print_row(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_head(*names):
+    print()
+    print_row(*names)
+    print("|---" * len(names) + "|")
+
+
+def machine():
+    return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"

@@ -1,0 +1,64 @@
+"""`make bench-wide`: every command, format and awkward file, at three sizes."""
+
+import sys
+
+from benchmarks import inputs
+from benchmarks.measure import ADMIT, machine, print_head, print_row, run, shell
+
+SIZES = (100, 100_000, 10_000_000)
+# The file, then the command. Each command uses the model of the last `train` above it.
+WORK = [
+    (inputs.scores, "train {} --solver newton"),
+    (inputs.scores, "train {} --solver gd"),
+    (inputs.scores, "train {} --degree 3 --l2 auto"),
+    (inputs.scores, "predict {}"),
+    (inputs.scores, "train {}"),
+    (inputs.scores, "predict {}"),
+    (inputs.scores, "predict {} --interval"),
+    (inputs.scores, "predict {} --format json"),
+    (inputs.scores, "predict {} --format table"),
+    (inputs.scores, "predict {} --output scored.csv"),
+    (inputs.scores, "need exam1=60"),
+    (inputs.scores, "evaluate {}"),
+    (inputs.grouped, "evaluate {} --by campus --plot quality.png"),
+    (inputs.scores, "forecast {}"),
+    (inputs.grouped, "forecast {} --by campus --seats 50"),
+    (inputs.scores, "boundary {}"),
+    (inputs.scores, "boundary {} --plot boundary.png"),
+    (inputs.grouped, "report {} --by campus --output report.html"),
+    (inputs.by_outcome, "train {}"),
+    (inputs.rare_level, "train {}"),
+    (inputs.separated, "train {}"),
+    (inputs.quoted, "train {}"),
+    (inputs.quoted, "predict {}"),
+    (inputs.quoted, "predict {} --format json"),
+    (inputs.gaps, "train {}"),
+    (inputs.gaps, "predict {}"),
+    (inputs.decimal_commas, "train {}"),
+    (inputs.decimal_commas, "predict {}"),
+    (inputs.scores, "train {}.gz"),
+    (inputs.scores, "predict {}.gz"),
+]
+
+
+def main():
+    print(machine())
+    print_head("File", "Command", *(f"{rows:,} rows, s" for rows in SIZES), "Peak MB")
+    for kind, command in WORK:
+        if not all(word in f"{kind.__name__} {command}" for word in sys.argv[2:]):
+            continue
+        costs = []
+        for rows in SIZES:
+            path = inputs.made(kind, rows)
+            if ".gz" in command:
+                inputs.gzipped(path)
+            line = f"{shell(ADMIT)} {command.format(shell(path))} --model {rows}.joblib"
+            costs.append(min(run("wide", line) for _ in range(2)))
+        times = [f"{cost.seconds:.2f}" for cost in costs]
+        print_row(
+            kind.__name__, f"`{command.format('FILE')}`", *times, f"{costs[-1].megabytes:,.0f}"
+        )
+
+
+if __name__ == "__main__":
+    main()
