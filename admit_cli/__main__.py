@@ -9,13 +9,13 @@ import warnings
 from contextlib import suppress
 
 from admit_cli.errors import Refusal
+from admit_cli.limits import MEGABYTE
 
 REFUSED, INTERRUPTED = 2, 130
 
 
 def main() -> None:
-    # Imports create no garbage, and arrays are freed by their counts; collecting costs 15%.
-    gc.set_threshold(1_000_000)
+    _tune()
     if not sys.warnoptions:
         warnings.simplefilter("ignore")
     for stream in sys.stdout, sys.stderr:
@@ -29,6 +29,19 @@ def main() -> None:
             stream.flush()
     # An ordinary exit would wait for threads that are blocked on a pipe, and tear down pandas.
     os._exit(code)
+
+
+def _tune() -> None:
+    """Settings for the whole process, made before NumPy loads."""
+    # Imports create no garbage, and arrays are freed by their counts, so collect rarely.
+    gc.set_threshold(1_000_000)
+    # The threads are ours; BLAS's would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Columns grow a little at a time. Huge pages make them larger, and slower in virtual machines.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+    # Once glibc has freed a block this large it keeps smaller ones for reuse. Otherwise each
+    # block's buffers go back to the system and return as page faults: half the time of reading.
+    bytes(16 * MEGABYTE)
 
 
 def _run() -> int:

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,21 +16,25 @@ from admit_cli.progress import Progress, unwatched
 Result = TypeVar("Result")
 
 SAMPLE_ROWS = 50_000
+RUN_ROWS = 8  # Neighbours share a cache line.
 # Larger blocks fall out of the cache; with smaller ones the threads queue for the GIL.
 BLOCK_ROWS = 65_536
 BLOCK_CELLS = 1 << 20
 
 
+@lru_cache(maxsize=4)
 def sample_index(height: int, size: int = SAMPLE_ROWS) -> slice | Indices:
-    """Every row of a small file, or one from each stretch of a large one.
+    """Every row of a small file, or a few from each stretch of a large one.
 
     A fixed stride would fall into step with a periodic file.
     """
     if height <= 2 * size:
         return slice(None)
-    edges = np.arange(size + 1) * height // size
-    scatter = np.arange(size) ** 2 * 0.6180339887498949 % 1
-    return np.asarray(edges[:-1] + scatter * np.diff(edges), np.intp)
+    runs = size // RUN_ROWS
+    edges = np.arange(runs + 1) * height // runs
+    scatter = np.arange(runs) ** 2 * 0.6180339887498949 % 1
+    starts = np.asarray(edges[:-1] + scatter * (np.diff(edges) - RUN_ROWS), np.intp)
+    return np.add.outer(starts, np.arange(RUN_ROWS)).ravel()
 
 
 class Block(NamedTuple):
@@ -96,10 +100,6 @@ class Design:
 
     def during(self, stage: str) -> "Design":
         return replace(self, stage=stage)
-
-    def reach(self, step: Floats) -> float:
-        """A bound on how far the step moves any row's log-odds."""
-        return float(np.abs(step) @ self.extents)
 
     def block(self, start: int, stop: int) -> Block:
         part = slice(start, stop)

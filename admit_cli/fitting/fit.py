@@ -12,7 +12,7 @@ from admit_cli.fitting.separation import pure_levels, separating_terms
 from admit_cli.fitting.solvers import Run, Stop, StopRule, minimise
 
 NEWTON_ITERATIONS = 200
-# A step that moves no log-odds further than this leaves an error of about its square.
+# A step in which no term moves the log-odds further than this leaves an error of about its square.
 SETTLED = 1e-5
 # A fall in the summed cost this small is a step of 1e-5 standard errors.
 NEGLIGIBLE = 1e-10
@@ -100,15 +100,8 @@ def _approach(
     if solver == "newton":
         return start.theta, []
     method = solvers.bfgs(metric) if solver == "bfgs" else solvers.gradient_descent(metric)
-    close = NEGLIGIBLE * design.applicants
     patience = 15 if design.is_large else 500
-    run = minimise(
-        objective,
-        start,
-        method,
-        lambda _, fall: Stop.CONVERGED if fall < close else None,
-        patience if iterations is None else iterations,
-    )
+    run = minimise(objective, start, method, _nearly_settled(design), iterations or patience)
     return run.theta, run.trace if run.stop is Stop.CONVERGED else run.trace[:-1]
 
 
@@ -124,7 +117,7 @@ def _warm_start(design: Design, ridge: Floats) -> tuple[Floats, Floats]:
         objective,
         objective(zeros, True),
         solvers.newton(),
-        lambda _, fall: Stop.CONVERGED if fall < 1 else None,
+        lambda _, fall: Stop.CONVERGED if fall < design.width else None,
         30,
     )
     return run.theta, invert(run.last.hessian) * share
@@ -143,10 +136,25 @@ def _newton(
     return minimise(objective, objective(theta, True), solvers.newton(), rule, iterations)
 
 
+def _nearly_settled(design: Design) -> StopRule:
+    """Stop when, at the rate that steps are shrinking, Newton's first will also be its last."""
+    previous = 0.0
+
+    def rule(step: Floats, fall: float) -> Stop | None:
+        nonlocal previous
+        move = float((np.abs(step) * design.extents).max())
+        is_near = move**2 < SETTLED / 2 * previous and move < 100 * SETTLED
+        previous = move
+        # On separated data the steps never shrink, but the fall in cost does.
+        return Stop.CONVERGED if is_near or fall < 1e-13 * design.applicants else None
+
+    return rule
+
+
 def _settled(design: Design, tighten: float = 1, watch_for_runaway: bool = False) -> StopRule:
     def rule(step: Floats, fall: float) -> Stop | None:
-        reach, flat = design.reach(step), abs(fall) < NEGLIGIBLE * tighten**2
-        if reach < SETTLED * tighten or (flat and reach < 0.1):
+        moves, flat = np.abs(step) * design.extents, abs(fall) < NEGLIGIBLE * tighten**2
+        if moves.sum() < 0.1 and (flat or moves.max() < SETTLED * tighten):
             return Stop.CONVERGED
         return Stop.RUNAWAY if flat and watch_for_runaway else None
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from admit_cli.arrays import Floats
-from admit_cli.fitting.design import Block, Design
+from admit_cli.fitting.design import SAMPLE_ROWS, Block, Design
 
 # The share of a term's sum of squares that earlier terms must leave unexplained.
 TOLERANCE = 1e-11
@@ -14,8 +14,13 @@ TOLERANCE = 1e-11
 
 def dependent_terms(design: Design, order: Sequence[int]) -> list[int]:
     """A sample of full rank settles the matter; any doubt is taken to the whole file."""
-    found = _dependent(_gram(design.sample), order)
-    return _dependent(_gram(design), order) if found and design.is_large else found
+    found: list[int] = []
+    for size in 2_000, SAMPLE_ROWS, design.height:
+        rows = design.thinned(size)
+        found = _dependent(_gram(rows), order)
+        if not found or rows is design:
+            break
+    return found
 
 
 def _gram(design: Design) -> Floats:

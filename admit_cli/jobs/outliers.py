@@ -7,7 +7,7 @@ import numpy as np
 
 from admit_cli.arrays import Array
 from admit_cli.errors import Refusal
-from admit_cli.fitting.design import Block, sample_index
+from admit_cli.fitting.design import Block
 from admit_cli.fitting.fit import fit
 from admit_cli.jobs.terms import Features
 from admit_cli.model.logistic import sigmoid
@@ -26,7 +26,7 @@ DECISIVE = 0.02
 def refuse_decisive_outliers(features: Features, transform: Transform, progress: Progress) -> None:
     far = {}
     for name, column in transform.numbers.items():
-        low, high = _fences(features.values[name], column)
+        low, high = _fences(features.samples[name], column)
         if column.low < low or column.high > high:
             far[name] = (features.values[name] < low) | (features.values[name] > high)
     if not far:
@@ -60,9 +60,7 @@ def refuse_decisive_outliers(features: Features, transform: Transform, progress:
     )
 
 
-def _fences(values: Array, column: NumberColumn) -> tuple[float, float]:
-    sample = np.sort(values[sample_index(len(values))]).astype(np.float64)
-    sample = sample[~np.isnan(sample)]
+def _fences(sample: Array, column: NumberColumn) -> tuple[float, float]:
     # The column's own extremes join in, since a sample will miss a lone value.
     sample = np.concatenate([[column.low], sample[1:-1], [column.high]])
     return -_upper_fence(-sample[::-1]), _upper_fence(sample)
@@ -71,12 +69,12 @@ def _fences(values: Array, column: NumberColumn) -> tuple[float, float]:
 def _upper_fence(ordered: Array) -> float:
     size = len(ordered)
     spreads, gaps = ordered[:-1] - ordered[size // 10], np.diff(ordered)
-    beyond = np.arange(size - 1, 0, -1)
-    is_cliff = np.zeros(size - 1, bool)
-    for times, share in GAPS_AND_SHARES:
-        is_cliff |= (gaps > times * spreads) & (beyond <= max(share * size, 1))
-    is_cliff &= (spreads > 0) & (size > 5)
-    if not is_cliff.any():
-        return np.inf
-    cliff = is_cliff.argmax()
-    return float(ordered[cliff] + 2 * spreads[cliff])
+    cliffs = np.flatnonzero((gaps > 2 * spreads) & (spreads > 0) & (size > 5))
+    for cliff in cliffs.tolist():
+        beyond = size - 1 - cliff
+        if any(
+            gaps[cliff] > times * spreads[cliff] and beyond <= max(share * size, 1)
+            for times, share in GAPS_AND_SHARES
+        ):
+            return float(ordered[cliff] + 2 * spreads[cliff])
+    return np.inf

@@ -40,12 +40,16 @@ class Features:
         self.applicants = applicants
         self.columns: dict[str, Column] = {}
         self.values: dict[str, Array] = {}
+        self.samples: dict[str, Floats] = {}  # Sorted, for each column of numbers.
         for column, values in ordered_map(self._describe, applicants.features.values()):
             self.columns[column.name], self.values[column.name] = column, values
 
     def _describe(self, column: Numbers | Texts) -> tuple[Column, Array]:
         if isinstance(column, Numbers):
-            return _describe_numbers(column, self.applicants.weights), column.values
+            described, self.samples[column.name] = _describe_numbers(
+                column, self.applicants.weights
+            )
+            return described, column.values
         counts = level_counts(column, self.applicants)
         seen = np.flatnonzero(counts)
         levels = tuple([*column.levels, NOT_GIVEN][index] for index in seen)
@@ -111,27 +115,29 @@ def _plain_terms(column: Column) -> Iterator[Term]:
         yield Term(factors, NOT_GIVEN)
 
 
-def _describe_numbers(column: Numbers, weights: Array | None) -> NumberColumn:
-    given, fill = column.values, None
+def _describe_numbers(column: Numbers, weights: Array | None) -> tuple[NumberColumn, Floats]:
+    given, has_gaps = column.values, column.gaps is not None
     if column.gaps is not None:
         given = given[~column.gaps]
         weights = None if weights is None else weights[~column.gaps]
-        if not len(given):
-            return NumberColumn(column.name, 0.0, 1.0, 0.0, 0.0, 0.0, column.unit, 0.0)
-        fill = _median(given, weights)
-    index = sample_index(len(given))
-    sample = given[index].astype(np.float64)
-    typical = _median(sample, None if weights is None else weights[index])
+    if not len(given):  # Its only values were in rows that have been left out.
+        given, weights = np.zeros(1), None
+    sample = np.sort(given[sample_index(len(given))]).astype(np.float64)
+    typical = _median(given, weights) if has_gaps or weights is not None else _middle(sample)
     low, high = float(given.min()), float(given.max())
-    distances = np.abs(sample - typical)
+    distances = np.abs(sample[:: len(sample) // 2_000 + 1] - typical)
     scale = 1.5 * _median(distances[distances > 0]) if distances.any() else (high - low) or 1.0
-    return NumberColumn(column.name, typical, scale, low, high, typical, column.unit, fill)
+    fill = typical if has_gaps else None
+    return NumberColumn(column.name, typical, scale, low, high, typical, column.unit, fill), sample
+
+
+def _middle(ordered: Array) -> float:
+    return (float(ordered[len(ordered) // 2]) + float(ordered[(len(ordered) - 1) // 2])) / 2
 
 
 def _median(values: Array, weights: Array | None = None) -> float:
     if weights is None:
-        ordered = np.sort(values)  # Vectorised sorting beats np.median's selection.
-        return (float(ordered[len(values) // 2]) + float(ordered[(len(values) - 1) // 2])) / 2
+        return _middle(np.sort(values))  # Vectorised sorting beats np.median's selection.
     order = np.argsort(values)
     running = np.cumsum(weights[order])
     middles = [np.searchsorted(running, running[-1] / 2, side) for side in ("left", "right")]
@@ -197,7 +203,7 @@ def column_notices(features: Features, transform: Transform) -> Iterator[str]:
     if categories := [f"{c.name} ({c.levels[0]})" for c in transform.categories.values()]:
         yield f"Read as categories, each against the level in brackets: {listing(categories)}."
     codes = [
-        name for name, c in transform.numbers.items() if _looks_coded(c, features.values[name])
+        name for name, c in transform.numbers.items() if _looks_coded(c, features.samples[name])
     ]
     if codes:
         yield (
@@ -206,8 +212,7 @@ def column_notices(features: Features, transform: Transform) -> Iterator[str]:
         )
 
 
-def _looks_coded(column: NumberColumn, values: Array) -> bool:
+def _looks_coded(column: NumberColumn, sample: Floats) -> bool:
     if column.low not in (0, 1) or not column.low + 2 <= column.high <= 6:
         return False
-    sample = values[sample_index(len(values))]
-    return len(values) > 20 and not (sample % 1 > 0).any()
+    return len(sample) > 20 and not (sample % 1 > 0).any()

@@ -15,7 +15,8 @@ ROUNDING = 1e-12
 
 def sigmoid(log_odds: Floats) -> Floats:
     with np.errstate(over="ignore"):  # 1 / inf is the right answer.
-        return np.reciprocal(1 + np.exp(-log_odds))
+        chances: Floats = 1 / (1 + np.exp(-log_odds))
+    return chances
 
 
 def logit(probability: float) -> float:
@@ -42,11 +43,11 @@ class Losses(NamedTuple):
 
     @classmethod
     def of(cls, log_odds: Floats, outcomes: Array) -> "Losses":
-        tail = np.copysign(log_odds, -1.0)
-        np.exp(tail, out=tail)
+        tail = np.abs(log_odds)
+        np.exp(np.negative(tail, out=tail), out=tail)
         lesser = tail + 1
         np.divide(tail, lesser, out=lesser)
-        miss = np.subtract(~np.signbit(log_odds), outcomes, dtype=np.float64)
+        miss = ((~np.signbit(log_odds)).view(np.int8) - outcomes).astype(np.float64, copy=False)
         return cls(log_odds, tail, miss, lesser)
 
     @property

@@ -64,18 +64,20 @@ class Rows(NamedTuple):
     def gram(self, weights: Floats) -> Floats:
         """X'WX."""
         width, numeric = self.width, self.numeric
-        weighted = self.numbers * weights
         cross = np.zeros((width, width))
         for slots in self.slots:
-            for term, row in enumerate(weighted, 1):
-                cross[term] += np.bincount(slots, row, width)
+            for term, row in enumerate(self.numbers, 1):
+                cross[term] += np.bincount(slots, row * weights, width)
         for first, second in combinations(self.slots, 2):
             cross += np.bincount(first * width + second, weights, width**2).reshape(width, width)
         gram = cross + cross.T
         totals = self.totals(weights)
         np.fill_diagonal(gram, totals)
         gram[0] = gram[:, 0] = totals
-        gram[numeric, numeric] = np.dot(weighted, self.numbers.T)
+        rooted = self.numbers * np.sqrt(
+            weights
+        )  # A matrix times its own transpose is half the work.
+        gram[numeric, numeric] = rooted @ rooted.T
         return gram
 
     def variances(self, covariance: Floats) -> Floats:

@@ -1,11 +1,13 @@
 """The model file: a dict of plain values, written by joblib. See docs/model-format.md."""
 
 import io
+import math
 import pickle
 import re
 import zlib
 from pathlib import Path
-from typing import Any, NoReturn
+from types import NoneType
+from typing import Any, NoReturn, get_args, get_origin
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from admit_cli import limits
 from admit_cli.atomic import replacing
 from admit_cli.errors import Refusal
 from admit_cli.model.labels import Outcome
-from admit_cli.model.trained import Model, Origin, Scores, Summary
+from admit_cli.model.trained import Model, Origin, Summary
 from admit_cli.model.transform import CategoryColumn, NumberColumn, Term, Transform
 
 DEFAULT_PATH = Path("admit.joblib")
@@ -130,22 +132,49 @@ def _to_plain(model: Model) -> dict[str, Any]:
     }
 
 
-def _record(kind: Any, fields: dict[str, Any]) -> Any:
-    return kind(**{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()})
+def _restored(kind: Any, value: Any) -> Any:
+    """The plain value as the annotated type, so that nothing of another shape gets further."""
+    options = get_args(kind)
+    if get_origin(kind) is tuple and isinstance(value, list):
+        return tuple(_restored(options[0], item) for item in value)
+    if NoneType in options:
+        return None if value is None else _restored(options[0], value)
+    if hasattr(kind, "_fields"):
+        return kind(
+            **{key: _restored(kind.__annotations__[key], value[key]) for key in kind._fields}
+        )
+    if kind is float and type(value) in (int, float) and math.isfinite(value):
+        return float(value)
+    if kind is not float and type(value) is kind:
+        return value
+    raise TypeError(f"not a {kind}")
 
 
 def _from_plain(document: dict[str, Any]) -> Model:
-    columns = [_record(_COLUMN_KINDS[fields.pop("kind")], fields) for fields in document["columns"]]
-    transform = Transform(columns, [_record(Term, fields) for fields in document["terms"]])
-    width, summary, covariance = transform.width, document["summary"], document["covariance"]
-    for key in "fitted", "baseline", "held_out":
-        summary[key] = summary[key] and Scores(**summary[key])
-    return Model(
-        transform,
-        np.fromiter(document["theta"], float).reshape(width),
-        None if covariance is None else np.frombuffer(covariance, "<f8").reshape(width, width),
-        np.fromiter(document["term_means"], float).reshape(width),
-        _record(Outcome, document["outcome"]),
-        _record(Origin, document["origin"]),
-        _record(Summary, summary),
+    columns = [_restored(_COLUMN_KINDS[fields["kind"]], fields) for fields in document["columns"]]
+    transform = Transform(columns, _restored(tuple[Term, ...], document["terms"]))
+    width, covariance = transform.width, document["covariance"]
+    theta, term_means = (
+        np.reshape(_restored(tuple[float, ...], document[key]), width)
+        for key in ("theta", "term_means")
     )
+    model = Model(
+        transform,
+        theta,
+        None if covariance is None else np.frombuffer(covariance, "<f8").reshape(width, width),
+        term_means,
+        _restored(Outcome, document["outcome"]),
+        _restored(Origin, document["origin"]),
+        _restored(Summary, document["summary"]),
+    )
+    summary = model.summary
+    is_known = summary.solver in ("bfgs", "gd", "newton") and summary.method in (
+        "mle",
+        "firth",
+        "l2",
+    )
+    if not (
+        is_known and summary.applicants > 0 and all(c.scale > 0 for c in transform.numbers.values())
+    ):
+        raise ValueError("no training gives these values")
+    return model

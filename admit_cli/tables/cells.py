@@ -1,7 +1,6 @@
 """The values in a block of records, read by pandas."""
 
 import io
-import math
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
@@ -17,6 +16,7 @@ from admit_cli.tables.records import Records
 from admit_cli.tables.splice import Spans, splice
 
 _GAP_SPELLINGS = sorted({"NaN", *GAP_WORDS, *map(str.upper, GAP_WORDS)})
+_DECOY = "x"
 
 
 class Words(NamedTuple):
@@ -49,59 +49,65 @@ def read_cells(
     if not records.is_whole:
         spans = Spans(body, records.starts, records.stops - records.starts)
         body = splice([spans, b"\n"], len(records.starts))
-    # A header of our own fixes the width, whatever the first row looks like.
-    header = layout.separator.join(f"c{place}" for place in range(layout.width)) + "\n"
-    text = b"".join([header.encode(), body.data])
-    cells = _parse(text, layout, numbers, words)
+
+    # A header of our own fixes the width, whatever the first row looks like. A first row of our
+    # own stops pandas from turning categories such as 007 and TRUE into numbers and booleans.
+    def parse(numbers: Collection[int], words: Collection[int]) -> dict[int, Cells]:
+        places, decoys = range(layout.width), 1 if words else 0
+        lead = [map(str, places), *[(_DECOY if p in words else "0" for p in places)] * decoys]
+        text = "".join(layout.separator.join(row) + "\n" for row in lead).encode() + body.data
+        frame = _parse(text, layout, numbers, words)
+        if len(frame) != len(records.starts) + decoys:
+            line = records.lines[0]
+            raise Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
+        return {
+            place: _without_decoy(column.array) if place in words else column.to_numpy()[decoys:]
+            for place, (_, column) in zip(sorted({*numbers, *words}), frame.items(), strict=True)
+        }
+
+    cells = parse(numbers, words)
     if failed := [place for place in numbers if not _is_sound(cells[place])]:
-        cells |= _parse(text, layout, (), failed)
-    if any(len(column) != len(records.starts) for column in cells.values()):
-        raise _unreadable(records.lines[0])
-    return {
-        place: _factorized(column) if column.dtype == object else column
-        for place, column in cells.items()
-    }
-
-
-def _unreadable(line: int) -> Refusal:
-    return Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
+        cells |= parse((), failed)
+    return cells
 
 
 def _parse(
     text: bytes, layout: Layout, numbers: Collection[int], words: Collection[int]
-) -> dict[int, Array]:
-    places = sorted({*numbers, *words})
-    gaps: Any = {f"c{place}": _GAP_SPELLINGS for place in numbers if place not in words}
+) -> pd.DataFrame:
+    gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
     try:
-        frame = pd.read_csv(
+        return pd.read_csv(
             io.BytesIO(text),
             engine="c",
             sep=r"\s+" if layout.separator == SPACES else layout.separator,
             decimal=layout.notation.decimal,
-            usecols=places,
-            dtype={f"c{place}": object for place in words} or None,
+            usecols=sorted({*numbers, *words}),
+            dtype={str(place): "category" for place in words} or None,
             na_values=gaps,
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in text,  # It costs a third more time.
             skip_blank_lines=False,
             index_col=False,
             low_memory=False,
         )
     except (pd.errors.ParserError, OverflowError) as error:
         raise Refusal(f"The table cannot be read: {error}") from error
-    return {
-        place: column.to_numpy() for place, (_, column) in zip(places, frame.items(), strict=True)
-    }
 
 
-def _is_sound(column: Array) -> bool:
+def _without_decoy(column: Any) -> Words:
+    codes, texts = column.codes[1:].astype(np.intp), column.categories.tolist()
+    decoy = column.codes[0]
+    if not (codes == decoy).any():
+        codes -= codes > decoy
+        del texts[decoy]
+    return Words(codes, texts)
+
+
+def _is_sound(cells: Any) -> bool:
     """Finite numbers, and at least one: a column of nothing but `NA` may be a category."""
-    if column.dtype.kind != "f":
-        return column.dtype.kind == "i"
-    largest = max(np.fmax.reduce(column), -np.fmin.reduce(column))
-    return not math.isnan(largest) and largest <= limits.MAGNITUDE
-
-
-def _factorized(column: Array) -> Words:
-    codes, texts = pd.factorize(column, use_na_sentinel=False)
-    return Words(codes, [text if isinstance(text, str) else "" for text in texts])
+    if cells.dtype.kind != "f":
+        return bool(cells.dtype.kind == "i")
+    # One product vouches for most columns, and is quicker than a minimum and a maximum.
+    if cells @ cells <= limits.MAGNITUDE:
+        return True
+    return bool(max(np.fmax.reduce(cells), -np.fmin.reduce(cells)) <= limits.MAGNITUDE)

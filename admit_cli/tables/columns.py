@@ -3,8 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,29 +20,28 @@ class Fault(NamedTuple):
     cause: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Numbers:
     name: str
     values: Array  # NaN marks a gap.
     unit: str = ""
     fault: Fault | None = None  # The first cell that is neither a number nor a gap.
+    gaps: Mask | None = field(init=False)
 
-    @cached_property
-    def gaps(self) -> Mask | None:
-        has_gaps = self.values.dtype.kind == "f" and np.isnan(self.values.sum())
-        return np.isnan(self.values) if has_gaps else None
+    def __post_init__(self) -> None:
+        self.gaps = np.isnan(self.values) if np.isnan(self.values.min()) else None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Texts:
     name: str
     values: Array  # Indices into `levels`, and -1 for a gap.
     levels: list[str]
     overflowed: bool = False  # It had too many levels to keep.
+    gaps: Mask | None = field(init=False)
 
-    @cached_property
-    def gaps(self) -> Mask | None:
-        return self.values < 0 if self.values.min() < 0 else None
+    def __post_init__(self) -> None:
+        self.gaps = self.values < 0 if self.values.min() < 0 else None
 
 
 Column = Numbers | Texts
@@ -157,22 +155,22 @@ class Gatherer:
         by_text = np.array([amount.value if amount else np.nan for amount in amounts], float)
         values = self._merged(by_text.take(codes), self._numbers.array)
 
-        def first_row(code: int) -> int:
-            return int(self._merged(codes == code, np.zeros(self._numbers.size, bool)).argmax())
+        def first_row(chosen: list[bool]) -> int:
+            return int(
+                self._merged(np.take(chosen, codes), np.zeros(self._numbers.size, bool)).argmax()
+            )
 
+        if not all(amounts):
+            is_word = [amount is None for amount in amounts]
+            text = texts[codes[np.take(is_word, codes).argmax()]]
+            mend = f" If it marks a gap, add {option('--na', tidy(text)[:60])}."
+            cause = f"{quoted(text)} {self._notation.complaint(text)}.{mend * (not looks_numeric(text))}"
+            return Numbers(self._name, values, fault=Fault(first_row(is_word), cause))
         units = dict(self._units)
-        first_codes: dict[str, int] = {}
-        for code, amount in enumerate(amounts):  # Codes follow the order of first appearance.
-            if amount is None:
-                text = texts[code]
-                mend = f"If it marks a gap, add {option('--na', tidy(text)[:60])}."
-                mend = "" if looks_numeric(text) else f" {mend}"
-                cause = f"{quoted(text)} {self._notation.complaint(text)}.{mend}"
-                return Numbers(self._name, values, fault=Fault(first_row(code), cause))
-            if not math.isnan(amount.value):
-                first_codes.setdefault(amount.unit, code)
-        for unit, code in first_codes.items():
-            units[unit] = min(units.get(unit, len(values)), first_row(code))
+        by_text_unit = [None if not a or math.isnan(a.value) else a.unit for a in amounts]
+        for unit in {unit for unit in by_text_unit if unit is not None}:
+            row = first_row([other == unit for other in by_text_unit])
+            units[unit] = min(units.get(unit, row), row)
         usual, *others = sorted(units, key=units.__getitem__) or [""]
         fault = None
         if others:
@@ -194,7 +192,8 @@ class Gatherer:
 
 
 def _mostly_numeric(texts: Sequence[str]) -> bool:
-    return sum(map(looks_numeric, texts[:100])) > len(texts[:100]) / 2
+    some = texts[:: len(texts) // 100 + 1]
+    return sum(map(looks_numeric, some)) > len(some) / 2
 
 
 def fold_levels(

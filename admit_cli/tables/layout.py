@@ -18,7 +18,7 @@ from admit_cli.tables.options import Reading
 SPACES = " "  # As a separator: any run of spaces and tabs.
 SEPARATORS = ("\t", ";", "|", ",", SPACES)  # The rarer in ordinary text, the earlier.
 SAMPLED_ROWS = 200
-SAMPLED_CELLS = 4_000
+SAMPLED_CELLS = 1_500
 TITLE_ROWS = 50
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from admit_cli.arrays import Mask
 from admit_cli.errors import Refusal
+from admit_cli.parallel import ordered_map
 from admit_cli.phrases import LISTED, on_lines
 from admit_cli.progress import Progress
 from admit_cli.tables.cells import read_cells
@@ -69,4 +70,5 @@ def load_columns(
             gatherers[place].add(chunk, expected)
     if not height:
         raise Refusal(f"{table.label} has a header but no rows.")
-    return {place: gatherers.pop(place).finish() for place in names}, lines
+    finished = ordered_map(lambda place: gatherers.pop(place).finish(), names)
+    return dict(zip(names, finished, strict=True)), lines

@@ -70,7 +70,7 @@ def read_outcome(
         choices.blank_outcome,
     )
     blank = _has_code(codes, [code for code in range(len(labels)) if code not in present])
-    return outcome, _has_code(codes, positive).view(np.uint8), blank if blank.any() else None
+    return outcome, _has_code(codes, positive).view(np.int8), blank if blank.any() else None
 
 
 def _has_code(codes: Array, chosen: Sequence[int]) -> Mask:

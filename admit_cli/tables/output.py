@@ -148,7 +148,7 @@ def _escaped(field: bytes) -> bytes:
 def _field_bounds(records: Records, layout: Layout) -> tuple[Indices, Indices]:
     """Rows by columns. A short row ends in empty fields; a long one's last field takes the rest."""
     row_stops = records.stops[:, None]
-    separators = np.append(records.separators, len(records.data))
+    separators = np.append(np.flatnonzero(records.is_separator), len(records.data))
     places = np.searchsorted(separators, records.starts)[:, None] + np.arange(layout.width - 1)
     between = separators.take(places, mode="clip")
     starts = np.minimum(np.hstack([records.starts[:, None], between + 1]), row_stops)

@@ -40,7 +40,7 @@ class Records(NamedTuple):
     data: Bytes
     starts: Indices
     stops: Indices  # Before the line end, and before empty fields past the last column.
-    separators: Indices
+    is_separator: Mask  # For each byte.
     lines: Sequence[int]
     field_counts: Indices | None  # None if every row has its due.
     is_whole: bool  # The data holds these rows and nothing else.
@@ -63,7 +63,7 @@ def cut(source: Source, pending: bytes, layout: Layout) -> Iterator[Cut]:
     """Go on from `pending`, the bytes already read. Only this step must see blocks in order."""
     line = layout.first_line
     # Each column costs pandas a fixed time per block, so wide files take larger ones.
-    size = BLOCK_BYTES * min(8, 1 + layout.width // 32)
+    size = BLOCK_BYTES * min(3, 1 + layout.width // 10)
     ended = False
     while True:
         block, length, is_open = _whole_records(pending, layout.separator, line, ended)
@@ -141,7 +141,7 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
     if block.has_returns:
         is_whole = bool((data[stops] == LF).all())
         stops = stops - ((data[stops] == LF) & (data[stops - 1] == CR) & (stops > starts))
-    separators = _separators(block, layout.separator, starts)
+    is_separator = _separators(block, layout.separator, starts)
     lines: Sequence[int] = range(block.first_line, block.first_line + len(starts))
     if len(block.line_ends) > len(starts):
         lines = block.first_line + np.searchsorted(block.line_ends, starts)  # type: ignore[assignment]
@@ -149,7 +149,8 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
 
     mark = ord(layout.separator)
     counts = None
-    if not _is_regular(separators, starts, stops, width):
+    if not _is_regular(is_separator, starts, width):
+        separators = np.flatnonzero(is_separator)
         first = np.searchsorted(separators, starts)
         counts = np.diff(first, append=len(separators)) + 1
         long = np.flatnonzero(counts > width)
@@ -166,15 +167,15 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
     last = len(starts) - 1
     is_totals = last >= 0 and _TOTALS.match(data[starts[last] : stops[last]].tobytes())
     return Records(
-        data, starts, stops, separators, lines, counts, is_whole, last if is_totals else None
+        data, starts, stops, is_separator, lines, counts, is_whole, last if is_totals else None
     )
 
 
-def _separators(block: Cut, separator: str, starts: Indices) -> Indices:
+def _separators(block: Cut, separator: str, starts: Indices) -> Mask:
     data = block.data
     if separator != SPACES:
-        is_mark = data == ord(separator)
-        return np.flatnonzero(is_mark if block.outside is None else is_mark & block.outside)
+        is_mark: Mask = data == ord(separator)
+        return is_mark if block.outside is None else is_mark & block.outside
     is_space = (data == SPACE) | (data == TAB)
     is_break = (data == LF) | (data == CR)
     if block.outside is not None:
@@ -183,16 +184,17 @@ def _separators(block: Cut, separator: str, starts: Indices) -> Indices:
     # The byte before each field, except the first field of a row.
     befores = np.flatnonzero(is_solid & ~np.concatenate([[False], is_solid[:-1]])) - 1
     firsts = np.searchsorted(befores, starts - 1)
-    return np.delete(befores, firsts[firsts < len(befores)])
+    is_mark = np.zeros(len(data), bool)
+    is_mark[np.delete(befores, firsts[firsts < len(befores)])] = True
+    return is_mark
 
 
-def _is_regular(separators: Indices, starts: Indices, stops: Indices, width: int) -> bool:
-    if len(separators) != len(starts) * (width - 1):
-        return False
-    if width == 1:
-        return True
-    by_row = separators.reshape(-1, width - 1)
-    return bool((by_row[:, 0] >= starts).all() and (by_row[:, -1] < stops).all())
+def _is_regular(is_separator: Mask, starts: Indices, width: int) -> bool:
+    # Counting in bytes is fastest. A count that wrapped round would show in the total.
+    kind = np.uint8 if width <= 256 else np.intp
+    counts = np.add.reduceat(is_separator.view(np.uint8), starts, dtype=kind)
+    total = np.count_nonzero(is_separator)
+    return bool(total == len(starts) * (width - 1) and (counts == width - 1).all())
 
 
 def _is_content(data: Bytes, separator: int) -> Mask:

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+from statsmodels.tools.numdiff import approx_fprime
+
+from admit_cli.fitting.design import Design
+from admit_cli.fitting.objective import firth_loss, log_loss
+from admit_cli.model.logistic import Losses
+from admit_cli.model.rows import Rows
+
+rng = np.random.default_rng(1)
+HEIGHT, WIDTH = 300, 8
+ROWS = Rows(
+    rng.normal(size=(2, HEIGHT)),
+    np.array([rng.choice([0, 3, 4], HEIGHT), rng.choice([0, 5, 6, 7], HEIGHT)]),
+    WIDTH,
+)
+OUTCOMES = rng.integers(2, size=HEIGHT)
+WEIGHTS = rng.uniform(0.5, 3, HEIGHT)
+THETA = rng.normal(size=WIDTH) / 2
+
+
+def design(weights=None):
+    return Design(ROWS.take, OUTCOMES, weights, np.full(WIDTH, 4.0))
+
+
+def test_cost_gradient_and_hessian_match_statsmodels(small_blocks):
+    logit = sm.Logit(OUTCOMES, ROWS.matrix())
+    point = log_loss(design())(THETA, True)
+    assert point.cost == pytest.approx(-logit.loglike(THETA))
+    np.testing.assert_allclose(point.gradient, -logit.score(THETA))
+    np.testing.assert_allclose(point.hessian, -logit.hessian(THETA))
+
+
+def test_weighted_and_penalised_derivatives_match_finite_differences():
+    objective = log_loss(design(WEIGHTS), np.arange(WIDTH) / 2)
+    point = objective(THETA, True)
+    gradient = approx_fprime(THETA, lambda theta: objective(theta, False).cost, centered=True)
+    hessian = approx_fprime(THETA, lambda theta: objective(theta, False).gradient, centered=True)
+    np.testing.assert_allclose(point.gradient, gradient, atol=1e-5)
+    np.testing.assert_allclose(point.hessian, hessian, atol=1e-5)
+
+
+def test_firth_gradient_matches_finite_differences():
+    objective = firth_loss(design(WEIGHTS))
+    gradient = approx_fprime(THETA, lambda theta: objective(theta, False).cost, centered=True)
+    np.testing.assert_allclose(objective(THETA, False).gradient, gradient, atol=1e-5)
+
+
+def test_products_over_categories_match_the_dense_matrix():
+    matrix, covariance = ROWS.matrix(), np.cov(rng.normal(size=(WIDTH, 20)))
+    groups = np.arange(HEIGHT) % 3
+    np.testing.assert_allclose(ROWS.variances(covariance), (matrix @ covariance * matrix).sum(1))
+    np.testing.assert_allclose(
+        ROWS.totals_by(groups, 3, WEIGHTS), np.eye(3)[groups].T * WEIGHTS @ matrix
+    )
+
+
+def test_extreme_log_odds_neither_overflow_nor_round_away():
+    with np.errstate(over="raise", invalid="raise"):
+        losses = Losses.of(np.array([-1e4, 1e4, 50.0]), np.array([1, 0, 1]))
+        np.testing.assert_allclose(losses.loss, [1e4, 1e4, np.exp(-50)])
+        np.testing.assert_allclose(losses.residual, [-1, 1, -np.exp(-50)])

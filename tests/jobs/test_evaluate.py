@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from scipy.stats import mannwhitneyu
+
+from admit_cli.errors import Refusal
+from admit_cli.jobs.evaluate import evaluate
+from admit_cli.jobs.forecast import forecast
+from admit_cli.progress import unwatched
+from admit_cli.tables.options import Choices, Reading
+from tests.support import applicants, oracle, trained, written
+
+PAST = applicants()
+NEW = (
+    applicants(400, seed=1)
+    .round(-1)
+    .assign(admitted=applicants(400, seed=1).admitted, campus=["north", "South", "south", ""] * 100)
+)
+MATRIX = np.column_stack([np.ones(400), NEW.exam1, NEW.exam2])
+CHANCES = oracle(PAST).predict(MATRIX)
+IS_SOUTH = (NEW.campus.str.lower() == "south").to_numpy()
+
+
+def evaluated(model, table, threshold=0.5, by=None, **choices):
+    return evaluate(model, Reading(written(table)), Choices(**choices), threshold, by, unwatched)
+
+
+def forecasted(model, table, by=None, seats=None):
+    return forecast(model, Reading(written(table)), by, seats, unwatched)
+
+
+def test_every_figure(small_blocks):
+    found = evaluated(trained(PAST), NEW, 0.6, "Campus")
+    actual, predicted = NEW.admitted.to_numpy() == 1, CHANCES >= 0.6
+    assert found.overall.confusion == {
+        "tp": (actual & predicted).sum(), "fp": (~actual & predicted).sum(),
+        "tn": (~actual & ~predicted).sum(), "fn": (actual & ~predicted).sum(),
+    }  # fmt: skip
+    assert found.overall.precision == pytest.approx(actual[predicted].mean())
+    assert found.overall.recall == pytest.approx(predicted[actual].mean())
+    assert found.overall.brier == pytest.approx(np.mean((CHANCES - actual) ** 2))
+    losses = -np.log(np.where(actual, CHANCES, 1 - CHANCES))
+    assert found.overall.mean_log_loss == pytest.approx(losses.mean())
+    wins = mannwhitneyu(CHANCES[actual].round(12), CHANCES[~actual].round(12)).statistic
+    assert found.ranking.auc == pytest.approx(wins / actual.sum() / (~actual).sum())
+    assert np.trapezoid(*found.ranking[:0:-1]) == pytest.approx(found.ranking.auc)
+    assert found.misclassified_lines == (np.flatnonzero(actual != predicted) + 2).tolist()
+    assert found.calibration[0.9, 1.0].actual_rate == pytest.approx(actual[CHANCES >= 0.9].mean())
+    assert list(found.groups) == ["north", "South", "(not given)"]
+    assert found.groups["South"].predicted_rate == pytest.approx(CHANCES[IS_SOUTH].mean())
+    assert not found.is_training_data
+
+
+def test_the_training_file_is_known_however_it_is_saved():
+    resaved = PAST[::-1].assign(admitted=PAST.admitted.map({1: "Yes", 0: "No"}))
+    assert evaluated(
+        trained(PAST), resaved.to_csv(index=False, sep=";", decimal=",")
+    ).is_training_data
+
+
+def test_one_class_has_no_auc():
+    assert evaluated(trained(PAST), NEW[NEW.admitted == 1]).ranking is None
+
+
+def test_outcomes_are_never_guessed():
+    model = trained(PAST.assign(admitted=PAST.admitted + 1), positive=("2",))
+    assert evaluated(model, NEW).unscored == (NEW.admitted == 0).sum()
+    model = trained(PAST)
+    blank_rejections = NEW.assign(admitted=NEW.admitted.where(NEW.admitted == 1))
+    with pytest.raises(Refusal, match="--blank-outcome"):
+        evaluated(model, blank_rejections)
+    filled = evaluated(model, blank_rejections, blank_outcome="negative")
+    assert filled.overall == evaluated(model, NEW).overall
+    with pytest.raises(Refusal, match="--target"):
+        evaluated(model, NEW.drop(columns="admitted"))
+
+
+def test_weights_count_as_copies():
+    model = trained(PAST.assign(n=1), weight="n")
+    counts = NEW.assign(n=NEW.index % 3 + 1)
+    copies = NEW.loc[NEW.index.repeat(counts.n)]
+    weighted, plain = evaluated(model, counts), evaluated(model, copies)
+    assert weighted.overall == pytest.approx(plain.overall)
+    assert weighted.ranking.auc == pytest.approx(plain.ranking.auc)
+    weighted, plain = (forecasted(model, table, seats=99) for table in (counts, copies))
+    assert weighted.overall == pytest.approx(plain.overall)
+    assert weighted.seats == pytest.approx(plain.seats)
+
+
+def test_forecast_adds_the_coefficients_uncertainty(small_blocks):
+    found = forecasted(trained(PAST), NEW, "campus", 50)
+    for estimate, rows in (found.overall, slice(None)), (found.groups["South"], IS_SOUTH):
+        spread = (CHANCES * (1 - CHANCES))[rows]
+        gradient = spread @ MATRIX[rows]
+        variance = spread.sum() + gradient @ oracle(PAST).cov_params() @ gradient
+        assert estimate.expected == pytest.approx(CHANCES[rows].sum())
+        assert estimate.high - estimate.expected == pytest.approx(
+            1.959964 * variance**0.5, rel=1e-5
+        )
+    cutoff = np.sort(CHANCES)[-50]
+    assert found.seats.cutoff == pytest.approx(cutoff)
+    assert found.seats.tied == np.isclose(CHANCES, cutoff, rtol=1e-10).sum() > 1
+    assert found.seats.admitted == (found.seats.threshold <= CHANCES).sum() >= 50
+    with pytest.raises(Refusal, match="--seats"):
+        forecasted(trained(PAST), NEW, seats=401)

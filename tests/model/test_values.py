@@ -1,0 +1,39 @@
+import pytest
+
+from admit_cli.model.values import Notation, defuse, fold, tidy
+
+POINT, COMMA, UNKNOWN = Notation(".", True), Notation(",", True), Notation()
+
+
+@pytest.mark.parametrize(
+    ("text", "notation", "value"),
+    [
+        ("1,234.5", POINT, 1234.5), ("1.234,5", COMMA, 1234.5), ("12,34,567", POINT, 1234567),
+        ("1'234", POINT, 1234), ("\u22125", POINT, -5), (" 1e3 ", POINT, 1000), (".5", POINT, 0.5),
+        ("-$1,200", POINT, -1200), ("85 %", POINT, 85), ("\uff14\uff15", POINT, 45),
+        ("45,5", UNKNOWN, 45.5), ("1.234", UNKNOWN, 1.234), ("0,125", UNKNOWN, 0.125),
+        ("1,234", UNKNOWN, None), ("45,5", POINT, None), ("45.5", COMMA, None),
+        ("1_000", POINT, None), ("inf", POINT, None), ("1e999", POINT, None), ("4 5", POINT, None),
+        ("--5", POINT, None), ("1.2.3", POINT, None), ("10²", POINT, None), ("-", POINT, None),
+    ],
+)  # fmt: skip
+def test_amounts(text, notation, value):
+    amount = notation.amount(text)
+    assert (amount and amount.value) == value
+
+
+def test_folding_joins_spellings_but_not_values():
+    assert fold(" North  East. ") == fold("north\u00a0east")
+    assert fold("2.0") == fold("02") == fold("2")
+    assert len({fold(text) for text in ("1", "1,000", "1.5", "-1", "A+", "A")}) == 6
+
+
+def test_formulas_are_defused_and_read_back():
+    assert [defuse(text) for text in ("=1+1", "@x", "-5", "-", "a=b")] == [
+        "'=1+1",
+        "'@x",
+        "-5",
+        "-",
+        "a=b",
+    ]
+    assert tidy(defuse("+A")) == "+A"

@@ -1,0 +1,26 @@
+import csv
+import io
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from admit_cli.tables.layout import Expected, detect
+from admit_cli.tables.options import Reading
+from admit_cli.tables.records import examine, one_cut
+
+LAYOUT = detect(b"a,b,c\n1,2,3\n", Reading("-"), Expected())
+
+
+@settings(max_examples=settings().max_examples * 20)
+@given(st.text('a,, ""\n\r', max_size=40))
+def test_records_end_where_the_csv_module_ends_them(text):
+    text += '"\nlast\n'  # One of the two endings leaves no quote open.
+    for ending in text, text.replace('"\nlast', "\nlast"):
+        rows = list(csv.reader(io.StringIO(ending, newline=""), skipinitialspace=True))
+        if rows[-1] != ["last"]:
+            continue
+        block = one_cut(ending.encode()[:-1], LAYOUT)
+        assert len(block.breaks) == len(rows)
+        records = examine(block, LAYOUT._replace(width=99), "")
+        filled = [len(row) for row in rows if "a" in "".join(row)]
+        assert records.field_counts.tolist() == filled
