@@ -6,8 +6,8 @@ import numpy as np
 
 from admit_cli.arrays import Array, Floats
 from admit_cli.fitting.design import Block, Design
-from admit_cli.fitting.fit import Fit
 from admit_cli.fitting.folds import Folds
+from admit_cli.fitting.optimum import Fit
 from admit_cli.model.logistic import ROUNDING, Z_95, Losses, is_hollow
 from admit_cli.model.trained import Scores
 

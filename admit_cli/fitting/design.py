@@ -88,8 +88,9 @@ class Design:
     def thinned(self, size: int) -> "Design":
         """About that many rows, or the design itself if it has few more."""
         index = sample_index(self.height, size)
-        if isinstance(index, slice):
-            return self
+        return self if isinstance(index, slice) else self.subset(index)
+
+    def subset(self, index: Indices) -> "Design":
         weights = None if self.weights is None else self.weights[index]
         rows = self.encode(index)  # Once, because gathering scattered rows is slow.
         return Design(rows.take, self.outcomes[index], weights, self.extents)

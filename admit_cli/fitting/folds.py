@@ -6,8 +6,10 @@ import numpy as np
 
 from admit_cli.arrays import Floats, Indices
 from admit_cli.fitting.design import Design
-from admit_cli.fitting.fit import SETTLED, Fit, firth, fit, refit
+from admit_cli.fitting.firth import firth
+from admit_cli.fitting.fit import fit
 from admit_cli.fitting.objective import invert
+from admit_cli.fitting.optimum import SETTLED, Fit, refit
 from admit_cli.fitting.rank import dependent_terms
 from admit_cli.model.logistic import Losses
 

@@ -94,7 +94,7 @@ def minimise(
 
 def _advance(objective: Objective, point: Point, step: Floats, method: Method) -> Point | None:
     """Shorten the step until it lowers the cost."""
-    for _ in range(60):
+    for _ in range(30):
         slope = point.gradient @ step
         trial = objective(point.theta + step, method.needs_hessian)
         if not method.searches:
@@ -104,7 +104,7 @@ def _advance(objective: Objective, point: Point, step: Floats, method: Method) -
         level = abs(rise) <= 1e-12 * abs(point.cost)
         if abs(trial.gradient @ step) < -slope if level else rise <= 1e-4 * slope:
             return trial
-        if level or slope >= 0:
+        if level or -slope < 1e-13 * abs(point.cost):
             return None
         parabola = -slope / (2 * (rise - slope)) if np.isfinite(rise) else 0
         step = step * min(0.5, max(0.1, parabola))

@@ -6,13 +6,14 @@ import numpy as np
 
 from admit_cli.arrays import Floats
 from admit_cli.fitting.design import Design
-from admit_cli.fitting.fit import Fit, refit
+from admit_cli.fitting.optimum import Fit, refit
+from admit_cli.fitting.solvers import Stop
 from admit_cli.fitting.textbook import Descent, safe_rate
 from admit_cli.fitting.tuning import held_out_loss
 from admit_cli.jobs.recipe import Recipe
 from admit_cli.jobs.terms import Features
-from admit_cli.model.transform import Term, Transform
-from admit_cli.phrases import counted, listing
+from admit_cli.model.transform import NOT_GIVEN, NumberColumn, Term, Transform
+from admit_cli.phrases import counted, listing, number, option
 
 APPLICANTS_PER_TERM = 5
 CURVE_CHECK_COLUMNS = 6
@@ -39,6 +40,18 @@ def about_fit(transform: Transform, recipe: Recipe, strength: float, fit: Fit) -
         )
 
 
+def about_stop(fit: Fit) -> str | None:
+    if fit.converged:
+        return None
+    if fit.stop is Stop.LIMIT:
+        iterations = counted(len(fit.trace) - 1, "iteration")
+        return f"The cost was still falling after {iterations}. Raise --iterations, or add --l2 1."
+    return (
+        "No step lowers the cost any further, yet this is not the optimum: the terms are too "
+        "nearly dependent. Leave some out with --ignore, or add --l2 1."
+    )
+
+
 def about_descent(descent: Descent, recipe: Recipe, design: Design, ridge: Floats) -> str | None:
     if descent.verdict == "converged":
         return None
@@ -59,7 +72,7 @@ def about_trust(
     transform: Transform,
     recipe: Recipe,
     admitted: float,
-    interval_method: str | None,
+    interval_method: str,
 ) -> Iterator[str]:
     if interval_method == "jackknife":
         yield (
@@ -83,12 +96,38 @@ def _curve_fits_better(features: Features, line: Transform) -> bool:
         return False
     names = list(line.numbers)
     products = [Term((a, b)) for place, a in enumerate(names) for b in names[place:]]
-    columns = [features.columns[name] for name in line.columns]
     losses = []
     for terms in line.terms, line.terms + products:
-        design = features.design(Transform(columns, terms)).thinned(5_000)
+        design = features.design(features.robust(terms)).thinned(5_000)
         ridge = np.full(design.width, 0.1)
         fitted = refit(design, ridge, np.zeros(design.width))
         losses.append(held_out_loss(design, fitted, ridge, budget=2e7))
     gain = losses[0] - losses[1]
     return gain > CURVE_SHARE * losses[0] and gain * design.applicants > CURVE_GAIN
+
+
+def about_columns(features: Features, transform: Transform) -> Iterator[str]:
+    for name, column in transform.columns.items():
+        if (gaps := features.applicants.features[name].gaps) is not None:
+            count = counted(features.applicants.count(gaps), "applicant")
+            if isinstance(column, NumberColumn) and column.fill is not None:
+                how = f'filled with the median, {number(column.fill)}, beside a "not given" term'
+            else:
+                how = f'kept as the level "{NOT_GIVEN}"'
+            yield f"{name} is missing for {count}: {how}."
+    if categories := [f"{c.name} ({c.levels[0]})" for c in transform.categories.values()]:
+        yield f"Read as categories, each against the level in brackets: {listing(categories)}."
+    codes = [
+        name for name, c in transform.numbers.items() if _looks_coded(c, features.samples[name])
+    ]
+    if codes:
+        yield (
+            f"Read as amounts, though the values look like codes: {listing(codes)}. "
+            f"If they are, add {option('--categorical', ','.join(codes))}."
+        )
+
+
+def _looks_coded(column: NumberColumn, sample: Floats) -> bool:
+    if column.low not in (0, 1) or not column.low + 2 <= column.high <= 6:
+        return False
+    return len(sample) > 20 and not (sample % 1 > 0).any()

@@ -32,7 +32,7 @@ def refuse_decisive_outliers(features: Features, transform: Transform, progress:
     if not far:
         return
     ordinary = ~np.logical_or.reduce(list(far.values()))
-    scaled = Transform([features.columns[name] for name in transform.columns], transform.terms)
+    scaled = features.robust(transform.terms)
     whole = features.design(scaled, progress).during("Checking far-out values")
     rest = replace(whole, weights=ordinary if whole.weights is None else ordinary * whole.weights)
     # A slight ridge keeps both fits finite and comparable, separated or not.

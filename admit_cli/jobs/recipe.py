@@ -16,3 +16,8 @@ class Recipe(NamedTuple):
     def is_textbook(self) -> bool:
         tuned = self.learning_rates or self.iterations is not None or not self.scale
         return self.solver == "gd" and bool(tuned)
+
+    @property
+    def depends_on_scaling(self) -> bool:
+        """A straight model's optimum is the same however its columns are centred and scaled."""
+        return self.degree > 1 or self.is_textbook

@@ -1,9 +1,8 @@
 """From past applicants to a transform and its design matrix."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations_with_replacement
-from typing import Literal
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from admit_cli import limits
 from admit_cli.arrays import Array, Floats, Indices
 from admit_cli.errors import Refusal
 from admit_cli.fitting.design import BLOCK_ROWS, Design, sample_index
-from admit_cli.fitting.rank import dependent_terms
+from admit_cli.jobs.recipe import Recipe
 from admit_cli.model.rows import Rows
 from admit_cli.model.transform import (
     NOT_GIVEN,
@@ -22,15 +21,10 @@ from admit_cli.model.transform import (
     Transform,
 )
 from admit_cli.parallel import ordered_map
-from admit_cli.phrases import counted, listing, number, option
 from admit_cli.progress import Progress, unwatched
 from admit_cli.tables.applicants import Applicants
 from admit_cli.tables.columns import Numbers, Texts
 from admit_cli.tables.features import level_counts
-
-# robust: by the bulk of the values, so that one wild value costs no digits. A straight model's
-# answers do not depend on the choice. standard: by mean and standard deviation.
-Scaling = Literal["robust", "standard", "raw"]
 
 
 class Features:
@@ -56,7 +50,12 @@ class Features:
         renumbered = (np.cumsum(counts > 0) - 1).astype(np.int16).take(column.values)
         return CategoryColumn(column.name, levels, int(counts[seen].argmax())), renumbered
 
-    def transform(self, degree: int, scaling: Scaling) -> Transform:
+    def robust(self, terms: Collection[Term]) -> Transform:
+        """Scaled by the bulk of each column's values, so that one wild value costs no digits."""
+        return Transform(self.columns.values(), terms)
+
+    def transform(self, recipe: Recipe) -> Transform:
+        degree = recipe.degree
         numbers = [name for name, c in self.columns.items() if isinstance(c, NumberColumn)]
         plain = [term for column in self.columns.values() for term in _plain_terms(column)]
         count = len(plain) - len(numbers) + math.comb(len(numbers) + degree, degree)
@@ -71,15 +70,37 @@ class Features:
             for power in range(2, degree + 1)
             for factors in combinations_with_replacement(numbers, power)
         ]
-        return Transform(
-            [self._scaled(c, scaling) for c in self.columns.values()], plain + products
-        )
+        columns = [self._scaled(column, recipe) for column in self.columns.values()]
+        transform = Transform(columns, plain + products)
+        names = transform.term_names
+        if len(set(names)) < len(names):
+            twice = next(name for name in names if names.count(name) > 1)
+            raise Refusal(f"Two terms would be named {twice}. Rename the column, or use --names.")
+        for scaled in transform, self.robust(transform.terms):
+            if scaled.extents().max() > 1e120:
+                raise Refusal(
+                    "Some values are too far beyond the rest to compute with. "
+                    "Correct them, or lower --degree."
+                )
+        return transform
 
-    def _scaled(self, column: Column, scaling: Scaling) -> Column:
-        if isinstance(column, CategoryColumn) or scaling == "robust":
+    def _scaled(self, column: Column, recipe: Recipe) -> Column:
+        if isinstance(column, CategoryColumn) or not recipe.depends_on_scaling:
             return column
-        centre, scale = (0.0, 1.0) if scaling == "raw" else self.moments(column)
+        centre, scale = self.moments(column) if recipe.scale else (0.0, 1.0)
         return column._replace(centre=centre, scale=scale)
+
+    def unit_ridge(self, transform: Transform, recipe: Recipe) -> Floats:
+        """The ridge for λ = 1: on standardised columns or raw ones, whatever the transform's."""
+        ridge = np.ones(transform.width)
+        ridge[0] = 0
+        for index, term in enumerate(transform.terms, 1):
+            if term.level is None and not recipe.depends_on_scaling:
+                column = transform.numbers[term.factors[0]]
+                ridge[index] = (
+                    (self.moments(column)[1] if recipe.scale else 1) / column.scale
+                ) ** 2
+        return ridge
 
     def moments(self, column: NumberColumn) -> tuple[float, float]:
         """The mean and the standard deviation, with gaps filled."""
@@ -142,77 +163,3 @@ def _median(values: Array, weights: Array | None = None) -> float:
     running = np.cumsum(weights[order])
     middles = [np.searchsorted(running, running[-1] / 2, side) for side in ("left", "right")]
     return float(values[order.take(middles, mode="clip")].mean())
-
-
-def independent(features: Features, transform: Transform, penalised: bool) -> Transform:
-    """Leave out each term that is constant or follows from earlier ones, and say so."""
-    applicants = features.applicants
-    if transform.width >= applicants.count() and not penalised:
-        raise Refusal(
-            f"{counted(applicants.count(), 'applicant')} cannot support "
-            f"{counted(transform.width, 'term')}. Use fewer columns with --features or --ignore, "
-            "or add --l2 auto."
-        )
-    constant = [name for name, column in features.columns.items() if _is_constant(column)]
-    if constant:
-        applicants.notices.append(f"Left out, being the same in every row: {listing(constant)}.")
-    terms = [term for term in transform.terms if set(term.factors).isdisjoint(constant)]
-    if not terms:
-        raise Refusal(f"Nothing to learn from: every row has the same {listing(constant)}.")
-    transform = Transform(transform.columns.values(), terms)
-    if transform.width >= applicants.count():  # Only the penalty tells these terms apart.
-        return transform
-    # Raw powers are nearly parallel whether or not they are dependent, so judge scaled ones.
-    scaled = Transform([features.columns[name] for name in transform.columns], transform.terms)
-    dependent = dependent_terms(features.design(scaled), transform.reading_order)
-    if dependent:
-        names = listing([transform.term_names[index] for index in dependent])
-        applicants.notices.append(f"Left out, since they follow from earlier terms: {names}.")
-    terms = [term for index, term in enumerate(transform.terms, 1) if index not in dependent]
-    if not terms:
-        raise Refusal("Nothing to learn from: the columns barely vary. Check --features.")
-    return Transform(transform.columns.values(), terms)
-
-
-def _is_constant(column: Column) -> bool:
-    if isinstance(column, CategoryColumn):
-        return len(column.levels) == 1
-    return column.low == column.high and column.fill is None
-
-
-def unit_ridge(features: Features, transform: Transform, scaling: Scaling, scale: bool) -> Floats:
-    """The ridge for λ = 1: on standardised columns or raw ones, whatever the transform's own."""
-    ridge = np.ones(transform.width)
-    ridge[0] = 0
-    for index, term in enumerate(transform.terms, 1):
-        if scaling == "robust" and term.level is None:
-            column = transform.numbers[term.factors[0]]
-            ridge[index] = ((features.moments(column)[1] if scale else 1) / column.scale) ** 2
-    return ridge
-
-
-def column_notices(features: Features, transform: Transform) -> Iterator[str]:
-    for name, column in transform.columns.items():
-        if (gaps := features.applicants.features[name].gaps) is not None:
-            count = counted(features.applicants.count(gaps), "applicant")
-            if isinstance(column, NumberColumn) and column.fill is not None:
-                how = f'filled with the median, {number(column.fill)}, beside a "not given" term'
-            else:
-                how = f'kept as the level "{NOT_GIVEN}"'
-            yield f"{name} is missing for {count}: {how}."
-    if categories := [f"{c.name} ({c.levels[0]})" for c in transform.categories.values()]:
-        yield f"Read as categories, each against the level in brackets: {listing(categories)}."
-    codes = [
-        name for name, c in transform.numbers.items() if _looks_coded(c, features.samples[name])
-    ]
-    if codes:
-        yield (
-            f"Read as amounts, though the values look like codes: {listing(codes)}. "
-            f"If they are, add {option('--categorical', ','.join(codes))}."
-        )
-
-
-def _looks_coded(column: NumberColumn, sample: Floats) -> bool:
-    if column.low not in (0, 1) or not column.low + 2 <= column.high <= 6:
-        return False
-    return len(sample) > 20 and not (sample % 1 > 0).any()

@@ -42,8 +42,8 @@ class Summary(NamedTuple):
     fitted: Scores
     baseline: Scores
     held_out: Scores | None
-    held_out_method: str | None
-    interval_method: str | None  # wald or jackknife
+    held_out_method: str  # exact or one-step
+    interval_method: str  # wald or jackknife
     nearly_separated: bool  # Then some applicants' intervals are withheld.
     notices: tuple[str, ...]
 

@@ -164,7 +164,8 @@ class Gatherer:
             is_word = [amount is None for amount in amounts]
             text = texts[codes[np.take(is_word, codes).argmax()]]
             mend = f" If it marks a gap, add {option('--na', tidy(text)[:60])}."
-            cause = f"{quoted(text)} {self._notation.complaint(text)}.{mend * (not looks_numeric(text))}"
+            cause = f"{quoted(text)} {self._notation.complaint(text)}."
+            cause += "" if looks_numeric(text) else mend
             return Numbers(self._name, values, fault=Fault(first_row(is_word), cause))
         units = dict(self._units)
         by_text_unit = [None if not a or math.isnan(a.value) else a.unit for a in amounts]

@@ -41,7 +41,7 @@ def model_document(model: Model) -> dict[str, Any]:
         "held_out": held_out,
         "coefficients": {c.term: c.value for c in coefficients},
         "std_errors": {c.term: c.std_error for c in coefficients},
-        "interval_method": summary.interval_method,
+        "interval_method": None if summary.failure else summary.interval_method,
         "scaling": {
             name: {"centre": column.centre, "scale": column.scale}
             for name, column in model.transform.numbers.items()

@@ -25,7 +25,7 @@ def test_the_verdict_matches_a_linear_program(seed, rows, columns, steepness, ha
     outcomes = 1 * (matrix @ rng.normal(size=columns + 1) * steepness > rng.logistic(size=rows))
     assume(np.ptp(outcomes) and np.linalg.matrix_rank(matrix) == columns + 1)
     found = fit(Design.from_matrix(matrix, outcomes), np.zeros(columns + 1), solver)
-    assert found.failure is None
+    assert found.converged
     assert bool(found.separators) == is_separated(matrix, outcomes)
 
 

@@ -1,0 +1,122 @@
+"""Reach the optimum: a warm start, the chosen solver, and Newton's method for the proof."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from admit_cli.arrays import Floats
+from admit_cli.fitting import solvers
+from admit_cli.fitting.design import Design
+from admit_cli.fitting.objective import Objective, invert, log_loss
+from admit_cli.fitting.solvers import Run, Stop, StopRule, minimise
+
+NEWTON_ITERATIONS = 200
+# A step in which no term moves the log-odds further than this leaves an error near its square.
+SETTLED = 1e-5
+# A fall in the summed cost this small is a step of 1e-5 standard errors.
+NEGLIGIBLE = 1e-10
+
+
+class Fit(NamedTuple):
+    theta: Floats
+    trace: list[float]
+    stop: Stop
+    # The inverse of X'WX plus any ridge.
+    covariance: Floats
+    # The inverse Hessian of what was minimised: how far one row can pull θ.
+    flexibility: Floats
+    # Empty, unless these terms separate the outcomes and the fit is Firth's.
+    separators: tuple[int, ...] = ()
+
+    @property
+    def converged(self) -> bool:
+        return self.stop is Stop.CONVERGED
+
+
+class Start(NamedTuple):
+    theta: Floats
+    inverse_hessian: Floats
+    is_sharp: bool = False  # The sample is split almost perfectly.
+
+
+def warm_start(design: Design, ridge: Floats) -> Start:
+    """θ = 0 on a small file; on a large one, the fit to a sample."""
+    sample, zeros = design.sample, np.zeros(design.width)
+    share = sample.applicants / design.applicants
+    if not design.is_large or not share:
+        return Start(zeros, invert(log_loss(design, ridge)(zeros, True).hessian))
+    # A little more ridge keeps a separated sample, or a category that it missed, finite.
+    objective = log_loss(sample, ridge * share + 0.1)
+    run = minimise(
+        objective,
+        objective(zeros, True),
+        solvers.newton(),
+        lambda _, fall: Stop.CONVERGED if fall < design.width else None,
+        30,
+    )
+    rate = np.average(sample.outcomes, weights=sample.weights)
+    is_sharp = run.last.cost < 0.2 * rate * (1 - rate) * sample.applicants
+    return Start(run.theta, invert(run.last.hessian) * share, bool(is_sharp))
+
+
+def approach(
+    design: Design, objective: Objective, start: Start, solver: str, iterations: int | None
+) -> tuple[Floats, list[float]]:
+    """Come close with the chosen solver. Returns θ and the costs before it."""
+    point = objective(start.theta, False)
+    if point.cost > design.applicants * np.log(2) * (1 + 1e-9):  # The sample misled us.
+        point = objective(np.zeros(design.width), False)
+    if solver == "newton":
+        return point.theta, []
+    method = (solvers.bfgs if solver == "bfgs" else solvers.gradient_descent)(start.inverse_hessian)
+    patience = 15 if design.is_large else 500
+    run = minimise(objective, point, method, _nearly_settled(design), iterations or patience)
+    return run.theta, run.trace if run.stop is Stop.CONVERGED else run.trace[:-1]
+
+
+def finish(
+    design: Design,
+    objective: Objective,
+    theta: Floats,
+    iterations: int = NEWTON_ITERATIONS,
+    watch_for_runaway: bool = False,
+) -> Run:
+    """Newton's last step is also the proof: if it moves no log-odds by as much as 1, the
+    residuals that it predicts keep their signs and sum to zero, so no direction separates."""
+    rule = settled(design, watch_for_runaway=watch_for_runaway)
+    return minimise(objective, objective(theta, True), solvers.newton(), rule, iterations)
+
+
+def as_fit(run: Run, earlier_costs: list[float]) -> Fit:
+    covariance = invert(run.last.hessian)
+    return Fit(run.theta, earlier_costs + run.trace, run.stop, covariance, covariance)
+
+
+def refit(design: Design, ridge: Floats, theta: Floats) -> Fit:
+    """A penalised fit from a θ that is already close."""
+    return as_fit(finish(design, log_loss(design, ridge), theta), [])
+
+
+def settled(design: Design, tighten: float = 1, watch_for_runaway: bool = False) -> StopRule:
+    def rule(step: Floats, fall: float) -> Stop | None:
+        moves, flat = np.abs(step) * design.extents, abs(fall) < NEGLIGIBLE * tighten**2
+        if moves.sum() < 0.1 and (flat or moves.max() < SETTLED * tighten):
+            return Stop.CONVERGED
+        return Stop.RUNAWAY if flat and watch_for_runaway else None
+
+    return rule
+
+
+def _nearly_settled(design: Design) -> StopRule:
+    """Stop when, at the rate that steps are shrinking, Newton's first will also be its last."""
+    previous = 0.0
+
+    def rule(step: Floats, fall: float) -> Stop | None:
+        nonlocal previous
+        move = float((np.abs(step) * design.extents).max())
+        is_near = move**2 < SETTLED * previous and move < 100 * SETTLED
+        previous = move
+        # On separated data the steps never shrink, but the fall in cost does.
+        return Stop.CONVERGED if is_near or fall < 1e-13 * design.applicants else None
+
+    return rule
