@@ -129,7 +129,8 @@ def test_argument_file_and_pipe_score_alike(saved_model, first, second):
 
 SCRAPS = [
     *(bytes([byte]) for byte in b',;\t| "\r\n\0.-%\xe9\xff\x1b'),
-    *b"1 0 999 1e308 1e-300 NA inf yes exam1 admitted Total \xef\xbb\xbf PK\x03\x04 \x1f\x8b".split(),
+    *b"1 0 999 1e308 1e-300 NA inf yes exam1 admitted Total".split(),
+    *(b"\xef\xbb\xbf", b"PK\x03\x04", b"\x1f\x8b"),
 ]
 scraps = st.lists(st.sampled_from(SCRAPS) | st.binary(max_size=3), max_size=60).map(b"".join)
 

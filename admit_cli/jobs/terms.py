@@ -48,6 +48,7 @@ class Features:
         seen = np.flatnonzero(counts)
         levels = tuple([*column.levels, NOT_GIVEN][index] for index in seen)
         renumbered = (np.cumsum(counts > 0) - 1).astype(np.int16).take(column.values)
+        counts[-1] = 0  # A gap is not a typical value.
         return CategoryColumn(column.name, levels, int(counts[seen].argmax())), renumbered
 
     def robust(self, terms: Collection[Term]) -> Transform:

@@ -21,6 +21,7 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+_PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e\uff0c\uff05\0", "--.,% ")
 _BOUNDLESS = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -56,7 +57,7 @@ class Amount(NamedTuple):
 
 def readings(text: str) -> dict[str, Amount]:
     """The number under each decimal mark that makes sense of it: `1,234` has two."""
-    match = _AMOUNT.fullmatch(" ".join(text.replace("\u2212", "-").replace("\0", " ").split()))
+    match = _AMOUNT.fullmatch(" ".join(text.translate(_PLAIN_SIGNS).split()))
     if not match:
         return {}
     digits, unit = match[1] + match[3], match[2] + match[4]

@@ -8,7 +8,7 @@ from admit_cli.model.trained import Model
 from admit_cli.phrases import listing, number
 from admit_cli.views.console import notify, show, show_json
 from admit_cli.views.summary import equation, scaling_sentence
-from admit_cli.views.text import held_sentence, sum_of
+from admit_cli.views.text import held_sentence, signed_terms
 
 
 def _description(model: Model, found: Boundary) -> str:
@@ -22,11 +22,11 @@ def _description(model: Model, found: Boundary) -> str:
     if plane.y is None:
         return f"{lead} at no {plane.x.name} in this range."
     if found.slope is not None and found.intercept is not None:
-        line = sum_of([(found.intercept, ""), (found.slope, plane.x.name)])
+        line = " ".join(signed_terms([(found.intercept, ""), (found.slope, plane.x.name)]))
         return f"{lead} on the line {plane.y.name} = {line}. Admission is predicted {side} it."
     if len(model.theta) > 10:
         return f"{lead} on a curve of degree {found.degree}; admit show lists its terms."
-    curve = f"{lead} on the curve {equation(model)} = {number(logit(found.threshold))}."
+    curve = f"{lead} on the curve {' '.join(equation(model))} = {number(logit(found.threshold))}."
     return " ".join(filter(None, [curve, scaling_sentence(model)]))
 
 

@@ -6,12 +6,13 @@ from pathlib import Path, PurePath
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
+from admit_cli.jobs.boundary import Boundary
 from admit_cli.jobs.report import SMALLEST_GROUP, Report
 from admit_cli.phrases import chance, counted, listing
 from admit_cli.views import evaluation as measured
 from admit_cli.views import summary
 from admit_cli.views.console import notify, show, show_json
-from admit_cli.views.figures.boundary import boundary_figure
+from admit_cli.views.figures.boundary import boundary_figure, caption_of
 from admit_cli.views.figures.primer import loss_figure, sigmoid_figure
 from admit_cli.views.figures.quality import separate_figures
 from admit_cli.views.figures.style import rendered
@@ -57,6 +58,20 @@ def _effects_grid(report: Report) -> Grid:
     return Grid("", ["Column", "Value", "Chance"], rows, note)
 
 
+def _boundary_notes(found: Boundary) -> list[str]:
+    return [
+        *filter(None, [caption_of(found)]),
+        *(found.applicants.notices if found.applicants else ()),
+    ]
+
+
+def _odds_grid(report: Report) -> Grid | None:
+    """The coefficients themselves are in the equation, and a curve has no odds ratios."""
+    grid = summary.coefficient_grid(report.model)
+    header, _, *rows = ([row[0], *row[3:]] for row in [grid.header, *grid.rows])
+    return grid._replace(header=header, rows=rows) if report.model.transform.degree == 1 else None
+
+
 def as_html(report: Report) -> str:
     model, evaluation, boundary = report.model, report.evaluation, report.boundary
     environment = Environment(
@@ -78,7 +93,7 @@ def as_html(report: Report) -> str:
         equation=summary.equation(model),
         scaling=summary.scaling_sentence(model),
         effects=_effects_grid(report),
-        coefficients=summary.coefficient_grid(model),
+        odds=_odds_grid(report),
         performance=summary.performance_grid(model),
         fit=summary.fit_sentence(model),
         applicants=counted(evaluation.overall.applicants, "applicant"),
@@ -93,8 +108,8 @@ def as_html(report: Report) -> str:
         hidden_groups=report.hidden_groups and counted(report.hidden_groups, "group"),
         smallest_group=SMALLEST_GROUP,
         quality={name: _data_url(figure) for name, figure in separate_figures(evaluation).items()},
-        boundary=boundary and _data_url(boundary_figure(boundary, width=5.6)),
-        boundary_notes=boundary.applicants.notices if boundary and boundary.applicants else [],
+        boundary=boundary and _data_url(boundary_figure(boundary, for_page=True)),
+        boundary_notes=_boundary_notes(boundary) if boundary else [],
         sigmoid=_data_url(sigmoid_figure()),
         loss=_data_url(loss_figure()),
     )

@@ -7,11 +7,11 @@ from typing import Any
 
 from admit_cli.jobs.applicant import example
 from admit_cli.model.storage import DEFAULT_PATH
-from admit_cli.model.trained import Model, Scores
+from admit_cli.model.trained import Coefficient, Model, Scores
 from admit_cli.model.transform import INTERCEPT
 from admit_cli.phrases import counted, number, percent
 from admit_cli.views.console import notify, pasteable, show, show_json
-from admit_cli.views.text import Grid, count, share, sum_of, whole
+from admit_cli.views.text import Grid, count, share, signed_terms, whole
 
 SOLVERS = {"bfgs": "BFGS", "gd": "gradient descent", "newton": "Newton's method"}
 
@@ -62,12 +62,17 @@ def headline(model: Model) -> str:
     )
 
 
-def _odds(log_odds: float) -> str:
-    if abs(log_odds) > 14:
-        return "over 1e6" if log_odds > 0 else "under 1e-6"
-    # An odds ratio near 1 says nothing until its digits reach the difference.
-    digits = 2 - math.floor(math.log10(abs(log_odds))) if 1e-9 < abs(log_odds) < 0.1 else 3
-    return number(math.exp(log_odds), digits)
+def _odds(coefficient: Coefficient) -> list[str]:
+    """The odds ratio and its interval, with digits enough to tell the bounds apart."""
+    spread = coefficient.std_error or abs(coefficient.value) or 1
+    digits = min(12, max(3, 1 - math.floor(math.log10(spread))))
+
+    def ratio(log_odds: float) -> str:
+        if abs(log_odds) > 14:
+            return "over 1e6" if log_odds > 0 else "under 1e-6"
+        return number(math.exp(log_odds), digits)
+
+    return [ratio(coefficient.value), " to ".join(map(ratio, coefficient.interval or ()))]
 
 
 def coefficient_grid(model: Model) -> Grid:
@@ -80,9 +85,7 @@ def coefficient_grid(model: Model) -> Grid:
         if not is_straight:
             row.append(" to ".join(number(bound, 3) for bound in bounds))
         else:
-            row += (
-                ["", ""] if term == INTERCEPT else [_odds(value), " to ".join(map(_odds, bounds))]
-            )
+            row += ["", ""] if term == INTERCEPT else _odds(coefficient)
         rows.append(row)
     note = "Odds ratio: one more unit multiplies the odds of admission by this."
     if model.transform.categories:
@@ -101,10 +104,10 @@ def scaling_sentence(model: Model) -> str | None:
     return f"Here {'; '.join(parts)}." if parts else None
 
 
-def equation(model: Model) -> str:
+def equation(model: Model) -> list[str]:
     """The log-odds, where a level counts as 1 for those who have it."""
     intercept, *others = model.coefficients()
-    return sum_of(
+    return signed_terms(
         [
             (intercept.value, ""),
             *((c.value, f"[{c.term}]" if "=" in c.term else c.term) for c in others),

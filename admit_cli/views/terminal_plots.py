@@ -58,9 +58,16 @@ def boundary_plot(found: Boundary) -> Text:
         lines = [Layer(Series(label, *curve.T), LINE, True) for curve in found.curves]
     # In a crowd the line would vanish under the marks; among few, it would hide some.
     is_crowded = sum(len(layer.series.x) for layer in layers) > 300
+    if is_crowded:  # The outcomes take turns, so that neither paints over the other.
+        layers = [
+            Layer(Series(name, x[turn::20], y[turn::20]), mark)
+            for turn in range(20)
+            for (name, x, y), mark, _ in (layers[::-1] if turn % 2 else layers)
+            if turn < len(x)
+        ]
     layers = layers + lines if is_crowded else lines + layers
-    if mark := marked(found):
-        layers.append(Layer(mark, "@"))
+    if you := marked(found):
+        layers.append(Layer(you, "@"))
     return _plot(layers, Axis(plane.x.name, across[0], across[-1]), up, tallest=26)
 
 

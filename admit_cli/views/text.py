@@ -36,13 +36,13 @@ def whole(value: float) -> float:
     return round(value) if abs(value - round(value)) < 1e-6 else value
 
 
-def sum_of(terms: Sequence[tuple[float, str]]) -> str:
-    """`-25.16 + 0.2062 × exam1`"""
-    text = ""
+def signed_terms(terms: Sequence[tuple[float, str]]) -> list[str]:
+    """The pieces of a sum: `-25.16`, `+ 0.2062 × exam1`."""
+    pieces: list[str] = []
     for value, name in terms:
-        sign = (" - " if value < 0 else " + ") if text else "-" * (value < 0)
-        text += sign + number(abs(value), 6) + (f" × {name}" if name else "")
-    return text
+        sign = ("- " if value < 0 else "+ ") if pieces else "-" * (value < 0)
+        pieces.append(sign + number(abs(value), 6) + (f" × {name}" if name else ""))
+    return pieces
 
 
 def held_sentence(held: dict[str, str]) -> str:

@@ -35,7 +35,8 @@ def test_the_suggested_command_runs_as_pasted():
     [
         (["predict", "-5", "-1e1"], "probability low high predicted contributions"),
         (["need", "exam1=60"], "needs"),
-        (["evaluate", EXAMS], "rows accuracy baseline_accuracy misclassified confusion log_loss brier auc training_data groups"),
+        (["evaluate", EXAMS], "rows accuracy baseline_accuracy misclassified confusion"),
+        (["evaluate", EXAMS], "log_loss brier auc training_data groups"),
         (["boundary"], "x y slope intercept points"),
         (["forecast", EXAMS, "--seats", 5], "rows expected low high cutoff groups"),
     ],
@@ -73,7 +74,8 @@ def test_unscored_rows_exit_1(saved_model):
         ["train", EXAMS, "--learning-rate", "1"], ["train", EXAMS, "--sep", "ab"],
         ["train", EXAMS, "--plot", "no/a.png"], ["train", "mine.csv", "--model", "mine.csv"],
         ["train", EXAMS, "--model", "mine.csv"], ["predict", 45, 85, "--threshold", 50],
-        ["predict", "mine.csv", "--output", "mine.csv"], ["predict", "mine.csv", "--output", "admit.joblib"],
+        ["predict", "mine.csv", "--output", "mine.csv"],
+        ["predict", "mine.csv", "--output", "admit.joblib"],
         ["predict", "--output", "out.csv"], ["show", "--model", "mine.csv"],
     ],
 )  # fmt: skip

@@ -50,21 +50,21 @@ def test_a_value_outside_the_training_range_is_noticed(model):
         ("45,85\n", "45,85,P,1\n"),
         ("45.00,85", "45.00,85,P,1\n"),
         ("45,85,0\n", "45,85,0,P,1\n"),
-        ("exam1,exam2\n", "exam1,exam2,probability,predicted\n"),
-        ('id,EXAM2,exam1\r\n007,85,45\r\n', 'id,EXAM2,exam1,probability,predicted\r\n007,85,45,P,1\r\n'),
-        ('n,exam1,exam2\n"a,\n""b""",45,85\n', 'n,exam1,exam2,probability,predicted\n"a,\n""b""",45,85,P,1\n'),
-        ("Title\n\nexam1,exam2,\n,,\n45,85,\n\n", "exam1,exam2,probability,predicted\n45,85,P,1\n"),
+        ("exam1,exam2\n", "exam1,exam2,NEW\n"),
+        ('id,EXAM2,exam1\r\n007,85,45\r\n', 'id,EXAM2,exam1,NEW\r\n007,85,45,P,1\r\n'),
+        ('n,exam1,exam2\n"a,\n""b""",45,85\n', 'n,exam1,exam2,NEW\n"a,\n""b""",45,85,P,1\n'),
+        ("Title\n\nexam1,exam2,\n,,\n45,85,\n\n", "exam1,exam2,NEW\n45,85,P,1\n"),
         ("45,0;85\r", "45,0;85;C;1\r"),
         ('"45,0",85\n', '"45,0",85,"C",1\n'),
         ("45\t85\n", "45\t85\tP\t1\n"),
         ("  45   85\n", "  45   85 P 1\n"),
-        ("é,exam1,exam2\nü,45,85\n".encode("utf-16"), "é,exam1,exam2,probability,predicted\nü,45,85,P,1\n"),
+        ("é,exam1,exam2\nü,45,85\n".encode("utf-16"), "é,exam1,exam2,NEW\nü,45,85,P,1\n"),
     ],
 )  # fmt: skip
 def test_rows_pass_through_untouched(model, chance, given, expected):
-    assert scored(model, given)[0] == expected.replace("P", chance).replace(
-        "C", chance.replace(".", ",")
-    )
+    assert scored(model, given)[0] == expected.replace("NEW", "probability,predicted").replace(
+        "P", chance
+    ).replace("C", chance.replace(".", ","))
 
 
 def test_unscorable_rows_keep_their_place(model, chance):

@@ -10,7 +10,7 @@ POINT, COMMA, UNKNOWN = Notation(".", True), Notation(",", True), Notation()
     [
         ("1,234.5", POINT, 1234.5), ("1.234,5", COMMA, 1234.5), ("12,34,567", POINT, 1234567),
         ("1'234", POINT, 1234), ("\u22125", POINT, -5), (" 1e3 ", POINT, 1000), (".5", POINT, 0.5),
-        ("-$1,200", POINT, -1200), ("85 %", POINT, 85), ("\uff14\uff15", POINT, 45),
+        ("-$1,200", POINT, -1200), ("85 %", POINT, 85), ("\uff14\uff0e\uff15", POINT, 4.5),
         ("45,5", UNKNOWN, 45.5), ("1.234", UNKNOWN, 1.234), ("0,125", UNKNOWN, 0.125),
         ("1,234", UNKNOWN, None), ("45,5", POINT, None), ("45.5", COMMA, None),
         ("1_000", POINT, None), ("inf", POINT, None), ("1e999", POINT, None), ("4 5", POINT, None),

@@ -24,11 +24,17 @@ MARKS = {
 }
 
 
-def boundary_figure(found: Boundary, width: float = 7) -> Figure:
-    caption = held_sentence(found.held)
-    if caption and found.applicants:
-        caption += " Applicants are judged on their own values, so some lie across the line."
-    caption = textwrap.fill(inert(caption), int(width * 15), max_lines=5)
+def caption_of(found: Boundary) -> str:
+    held = held_sentence(found.held)
+    if held and found.applicants:
+        return f"{held} Applicants are judged on their own values, so some lie across the line."
+    return held
+
+
+def boundary_figure(found: Boundary, for_page: bool = False) -> Figure:
+    """On a page the figure is smaller, and its caption is the page's text."""
+    caption = "" if for_page else textwrap.fill(inert(caption_of(found)), 88, max_lines=5)
+    width = 5.4 if for_page else 7
     figure, (axes,) = new_figure(width, width * 0.68 + 1 + 0.15 * len(caption.splitlines()))
     if found.plane.y is None:
         _draw_sigmoid(axes, found)
@@ -41,7 +47,7 @@ def boundary_figure(found: Boundary, width: float = 7) -> Figure:
             ha="center", va="top", fontsize=8, color="#555555",
         )  # fmt: skip
     axes.set_xlim(found.grid[0][0], found.grid[0][-1])
-    figure.legend(loc="outside lower center", ncols=3 if width > 6 else 2)
+    figure.legend(loc="outside lower center", ncols=3)
     return figure
 
 
