@@ -16,7 +16,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Each thread holds a block in memory, and past this many they mostly wait for the GIL.
-MOST_THREADS = 8
+MOST_THREADS = 4
 
 
 def thread_count() -> int:

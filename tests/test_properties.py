@@ -11,7 +11,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from admit_cli.errors import Refusal
@@ -68,7 +68,7 @@ def test_block_size_and_threads(seed, block_bytes, block_rows, threads):
     output = scored(model, text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("admit_cli.tables.table.HEAD_BYTES", block_bytes)
-        patch.setattr("admit_cli.tables.records.BLOCK_BYTES", max(block_bytes, 30))
+        patch.setattr("admit_cli.tables.records.BLOCK_BYTES", max(block_bytes, 100))
         patch.setattr("admit_cli.fitting.design.BLOCK_ROWS", block_rows)
         patch.setenv("ADMIT_THREADS", str(threads))
         assert same(answers(trained(text)), answers(model))
@@ -161,6 +161,7 @@ any_table = scraps | st.binary(max_size=200) | mutated(SMALL) | odd_tables()
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @MANY
+@example(b"0,0\n1e-200,0\n0,1", {}, None)
 @given(any_table, recipes, st.sampled_from([None, "fill"]))
 def test_any_bytes_as_a_training_table(content, recipe, missing):
     with suppress(Refusal):

@@ -10,7 +10,7 @@ from admit_cli.views.console import watching
 
 
 def boundary(
-    file: Annotated[str | None, Argument(metavar="[FILE]", help="Applicants to draw.")] = None,
+    file: Annotated[str | None, Argument(metavar="FILE", help="Applicants to draw.")] = None,
     model: o.ModelPath = storage.DEFAULT_PATH,
     threshold: o.Threshold = 0.5,
     x: Annotated[str | None, Option("--x", metavar="COL", help="The column across.")] = None,

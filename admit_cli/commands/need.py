@@ -9,7 +9,7 @@ from admit_cli.model import storage
 def need(
     values: Annotated[
         list[str] | None,
-        Argument(metavar="[VALUES...]", help="Every value but one, or every value, as NAME=VALUE."),
+        Argument(metavar="VALUES", help="Every value but one, or every value, as NAME=VALUE."),
     ] = None,
     chance: Annotated[float, Option(callback=o.check_chance, help="The chance to reach.")] = 0.5,
     model: o.ModelPath = storage.DEFAULT_PATH,

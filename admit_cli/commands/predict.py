@@ -18,7 +18,7 @@ from admit_cli.views.console import destination, notify, show, show_json, watchi
 def predict(
     values: Annotated[
         list[str] | None,
-        Argument(metavar="[VALUES... | FILE]", help="One applicant's values, or a file of many."),
+        Argument(metavar="VALUES|FILE", help="One applicant's values, or a file of many."),
     ] = None,
     model: o.ModelPath = storage.DEFAULT_PATH,
     threshold: o.Threshold = 0.5,
@@ -43,7 +43,7 @@ def predict(
     encoding: o.Encoding = None,
     sheet: o.Sheet = None,
 ) -> None:
-    """Give the chance of admission for one applicant, or for each row of a file.
+    """Give the chance for one applicant, or for each row of a file.
 
     Example: admit predict 45 85
 

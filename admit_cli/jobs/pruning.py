@@ -1,5 +1,6 @@
 """Leave out the terms that the rows say nothing about."""
 
+from admit_cli import limits
 from admit_cli.errors import Refusal
 from admit_cli.fitting.rank import dependent_terms
 from admit_cli.jobs.terms import Features
@@ -40,4 +41,4 @@ def independent(features: Features, transform: Transform, penalised: bool) -> Tr
 def _is_constant(column: Column) -> bool:
     if isinstance(column, CategoryColumn):
         return len(column.levels) == 1
-    return column.low == column.high and column.fill is None
+    return column.high - column.low < 1 / limits.MAGNITUDE and column.fill is None

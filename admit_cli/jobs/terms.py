@@ -149,6 +149,7 @@ def _describe_numbers(column: Numbers, weights: Array | None) -> tuple[NumberCol
     low, high = float(given.min()), float(given.max())
     distances = np.abs(sample[:: len(sample) // 2_000 + 1] - typical)
     scale = 1.5 * _median(distances[distances > 0]) if distances.any() else (high - low) or 1.0
+    scale = max(scale, 1 / limits.MAGNITUDE)
     fill = typical if has_gaps else None
     return NumberColumn(column.name, typical, scale, low, high, typical, column.unit, fill), sample
 

@@ -14,12 +14,15 @@ from admit_cli import limits
 from admit_cli.arrays import Bytes, Indices, Mask
 from admit_cli.errors import Refusal
 from admit_cli.model.values import looks_numeric
+from admit_cli.parallel import thread_count
 from admit_cli.phrases import counted
 from admit_cli.tables.layout import SPACES, Layout
 from admit_cli.tables.quotes import CR, LF, QUOTE, SPACE, TAB, quote_bounds, unquoted
 from admit_cli.tables.source import Source
 
-BLOCK_BYTES = limits.MEGABYTE
+# Shared among the threads, so that more cores take no more memory.
+BLOCK_BYTES = 6 * limits.MEGABYTE
+BLOCK_ROWS = 140_000
 _TOTALS = re.compile(rb'\W*(grand )?totals?:?"?\s*[,;|\t]', re.IGNORECASE)
 
 
@@ -62,14 +65,15 @@ class Records(NamedTuple):
 def cut(source: Source, pending: bytes, layout: Layout) -> Iterator[Cut]:
     """Go on from `pending`, the bytes already read. Only this step must see blocks in order."""
     line = layout.first_line
-    # Each column costs pandas a fixed time per block, so wide files take larger ones.
-    size = BLOCK_BYTES * min(3, 1 + layout.width // 10)
+    threads = max(2, thread_count())
+    size = BLOCK_BYTES // 16
     ended = False
     while True:
         block, length, is_open = _whole_records(pending, layout.separator, line, ended)
         if block is not None:
             yield block
             line += len(block.line_ends)
+            size = min(BLOCK_BYTES, BLOCK_ROWS * length // len(block.breaks)) // threads
         pending = pending[length:]
         if is_open and (ended or len(pending) > limits.LINE_BYTES):
             raise Refusal(f"{source.label}, line {line}: a quote opens and never closes.")

@@ -140,6 +140,8 @@ def _with_outcome(
 ) -> tuple[Applicants, Mask | None]:
     column = columns[target]
     _refuse_fault(column, table.label, lines)
+    if isinstance(column, Texts) and column.overflowed:
+        raise Refusal(f"{column.name} has thousands of labels. Choose another --target.")
     outcome, outcomes, blank = read_outcome(column, choices, table.layout.notation, lines)
     notices = table.notices
     if table.names is None:
