@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
-from queue import Queue
+from queue import Empty, Queue
 from threading import Thread
 from typing import TypeVar
 
@@ -31,6 +32,13 @@ def _keep_blas_on_one_thread() -> None:
     threadpool_limits(1, "blas")
 
 
+def take(queue: Queue[Item]) -> Item:
+    """`queue.get()`, except that a signal which lands on another thread is still heeded."""
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=0.1)
+
+
 def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, a few items ahead.
 
@@ -52,7 +60,7 @@ def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
 
     Thread(target=feed, daemon=True).start()
     try:
-        while (entry := pending.get()) is not None:
+        while (entry := take(pending)) is not None:
             if isinstance(entry, Exception):
                 raise entry
             yield entry.result()

@@ -20,6 +20,7 @@ def boundary(
     ] = None,
     mark: Annotated[str | None, Option(metavar="X,Y", help="Show one applicant.")] = None,
     target: o.Target = None,
+    positive: o.Positive = None,
     blank_outcome: o.BlankOutcome = None,
     plot: o.Plot = None,
     output_format: o.Format = "table",
@@ -45,7 +46,7 @@ def boundary(
 
         with watching() as progress:
             reading = o.reading(file, names, na, sep, decimal, encoding, sheet)
-            choices = Choices(target, blank_outcome=blank_outcome)
+            choices = Choices(target, tuple(positive or ()), blank_outcome)
             applicants = read_plotted(trained, reading, choices, plane, progress)
     found = job.boundary(trained, plane, threshold, applicants)
     if plot is not None:

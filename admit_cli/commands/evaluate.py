@@ -13,7 +13,9 @@ def evaluate(
     threshold: o.Threshold = 0.5,
     by: o.By = None,
     target: o.Target = None,
+    positive: o.Positive = None,
     blank_outcome: o.BlankOutcome = None,
+    weight: o.Weight = None,
     plot: o.Plot = None,
     output_format: o.Format = "table",
     names: o.Names = None,
@@ -30,7 +32,10 @@ def evaluate(
     from admit_cli.jobs import evaluate as job
     from admit_cli.views.evaluation import show_evaluation
 
-    trained, choices = storage.load(model), Choices(target, blank_outcome=blank_outcome)
+    trained, choices = (
+        storage.load(model),
+        Choices(target, tuple(positive or ()), blank_outcome, weight=weight),
+    )
     check_destination(plot, "--plot", file, model)
     with watching() as progress:
         reading = o.reading(file, names, na, sep, decimal, encoding, sheet)

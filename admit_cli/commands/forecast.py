@@ -14,6 +14,7 @@ def forecast(
     seats: Annotated[
         int | None, Option(min=1, metavar="N", help="Find the chance of the Nth best applicant.")
     ] = None,
+    weight: o.Weight = None,
     output_format: o.Format = "table",
     names: o.Names = None,
     na: o.Na = None,
@@ -32,6 +33,6 @@ def forecast(
     trained = storage.load(model)
     with watching() as progress:
         reading = o.reading(file, names, na, sep, decimal, encoding, sheet)
-        result = job.forecast(trained, reading, by, seats, progress)
+        result = job.forecast(trained, reading, by, seats, weight, progress)
     show_forecast(result, output_format)
     raise Exit(1 if result.unscored else 0)

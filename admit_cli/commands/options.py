@@ -36,6 +36,12 @@ Plot = Annotated[
 ]
 By = Annotated[str | None, Option(metavar="COL", help="Give the figures for each value of COL.")]
 Target = Annotated[str | None, Option(metavar="COL", help="The outcome column.")]
+Positive = Annotated[
+    list[str] | None, Option(metavar="A,B", help="The outcome's labels that mean admitted.")
+]
+Weight = Annotated[
+    str | None, Option(metavar="COL", help="The number of applicants that each row stands for.")
+]
 BlankOutcome = Annotated[
     Literal["negative", "skip"] | None,
     Option(help="A blank outcome means rejected, or the row is to be left out."),

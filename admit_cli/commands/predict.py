@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 from admit_cli.atomic import check_destination
 from admit_cli.commands import options as o
 from admit_cli.errors import Refusal
-from admit_cli.jobs.applicant import answer, example, is_value
+from admit_cli.jobs.applicant import answer, example, is_value, unpacked
 from admit_cli.model import storage
 from admit_cli.model.values import Notation
 from admit_cli.views.answer import answer_as_csv, answer_document, answer_parts
@@ -52,12 +52,13 @@ def predict(
     trained, words = storage.load(model), values or []
     if not words and (sys.stdin is None or sys.stdin.isatty()):
         raise Refusal(f"Give a FILE, or one applicant's values, as in: {example(trained)}")
+    if len(words) == 1 and not os.path.exists(words[0]):
+        words = unpacked(trained, words[0])
     file = "-" if words in ([], ["-"]) else None
     if len(words) == 1 and not is_value(trained, words[0], os.path.exists(words[0])):
         file = words[0]
     check_destination(output, "--output", file, model)
-    if output is not None and output_format == "table":
-        raise Refusal("--output writes csv or json. Change --format.")
+    output_format = output_format if output is None else _format_for(output, output_format)
     if file is None:
         notation = Notation(decimal or ".", decimal is not None, tuple(na or ()))
         found = answer(trained, words, threshold, notation)
@@ -65,7 +66,7 @@ def predict(
         with destination(output) as write:
             if output_format == "json":
                 show_json(answer_document(trained, found), found.notices, write)
-            elif output_format == "csv" or output:
+            elif output_format == "csv":
                 write(answer_as_csv(trained, found, prefix, interval))
             else:
                 show(*answer_parts(trained, found, explain))
@@ -93,3 +94,11 @@ def predict(
                 write(piece)
     notify(scorer.notices())
     raise Exit(1 if scorer.unscored else 0)
+
+
+def _format_for(output: Path, asked: str | None) -> Literal["json", "csv"]:
+    suffix = output.suffix.lower()
+    if asked == "table" or suffix in (".xlsx", ".xls", ".ods", ".gz", ".zip", ".parquet"):
+        raise Refusal("--output writes plain CSV or JSON. Name a .csv or .json file.")
+    is_json = asked == "json" if asked else suffix in (".json", ".jsonl", ".ndjson")
+    return "json" if is_json else "csv"

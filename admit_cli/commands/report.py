@@ -17,7 +17,9 @@ def report(
     threshold: o.Threshold = 0.5,
     by: o.By = None,
     target: o.Target = None,
+    positive: o.Positive = None,
     blank_outcome: o.BlankOutcome = None,
+    weight: o.Weight = None,
     output_format: o.Format = "table",
     names: o.Names = None,
     na: o.Na = None,
@@ -33,7 +35,10 @@ def report(
     from admit_cli.jobs import report as job
     from admit_cli.views.report import as_html, show_written
 
-    trained, choices = storage.load(model), Choices(target, blank_outcome=blank_outcome)
+    trained, choices = (
+        storage.load(model),
+        Choices(target, tuple(positive or ()), blank_outcome, weight=weight),
+    )
     check_destination(output, "--output", file, model)
     with watching() as progress:
         reading = o.reading(file, names, na, sep, decimal, encoding, sheet)

@@ -20,18 +20,14 @@ def train(
     file: o.File,
     model: o.ModelPath = storage.DEFAULT_PATH,
     target: o.Target = None,
-    positive: Annotated[
-        Columns, Option(metavar="A,B", help="The outcome's labels that mean admitted.")
-    ] = None,
+    positive: o.Positive = None,
     blank_outcome: o.BlankOutcome = None,
     features: Annotated[Columns, Option(metavar="A,B", help="Use only these columns.")] = None,
     ignore: Annotated[Columns, Option(metavar="A,B", help="Leave these columns out.")] = None,
     categorical: Annotated[
         Columns, Option(metavar="A,B", help="Read these columns as categories, not amounts.")
     ] = None,
-    weight: Annotated[
-        str | None, Option(metavar="COL", help="The number of applicants that each row stands for.")
-    ] = None,
+    weight: o.Weight = None,
     missing: Annotated[
         Literal["drop", "fill"] | None,
         Option(help='Always leave out rows with gaps, or always add a "not given" term.'),

@@ -58,7 +58,7 @@ def assess(design: Design, fit: Fit, folds: Folds, fractional: bool) -> Assessme
 def baseline(outcomes: Array, weights: Array | None, fractional: bool) -> Scores:
     """What giving every applicant the overall rate achieves."""
     rate = float(np.average(outcomes, weights=weights))
-    loss = -sum(share * np.log(share) for share in (rate, 1 - rate) if share > 0)
+    loss = sum(share * np.log(1 / share) for share in (rate, 1 - rate) if share > 0)
     other = np.average(abs(outcomes - rate), weights=weights) if fractional else max(rate, 1 - rate)
     return _scores(np.array([loss, other]), fractional)
 

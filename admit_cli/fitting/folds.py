@@ -11,7 +11,7 @@ from admit_cli.fitting.fit import fit
 from admit_cli.fitting.objective import invert
 from admit_cli.fitting.optimum import SETTLED, Fit, refit
 from admit_cli.fitting.rank import dependent_terms
-from admit_cli.model.logistic import Losses
+from admit_cli.model.logistic import Losses, logit
 
 ALL_ROWS_UP_TO = 200
 # In a file up to this size, the rows of highest leverage are refitted.
@@ -88,6 +88,10 @@ def _newton_together(
 
 
 def _fit_alone(fold: Design, full: Fit, ridge: Floats, may_lose_a_term: bool) -> Floats:
+    if ridge.any() and np.ptp(fold.outcomes) == 0:
+        # The free intercept would run to infinity. Half an applicant of each kind holds it.
+        rate = (float(fold.outcomes[0]) * fold.applicants + 0.5) / (fold.applicants + 1)
+        return np.concatenate([[logit(rate)], np.zeros(fold.width - 1)])
     if ridge.any():
         return refit(fold, ridge, full.theta).theta
     lost = dependent_terms(fold, range(fold.width)) if may_lose_a_term else []

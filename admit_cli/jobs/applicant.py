@@ -120,6 +120,12 @@ def _split(word: str, names: Sequence[str]) -> tuple[str | None, str]:
     return None, word
 
 
+def unpacked(model: Model, word: str) -> list[str]:
+    """`45,85` as two values, if that is how many the model takes."""
+    values = word.split(",")
+    return values if len(values) == len(model.transform.columns) else [word]
+
+
 def is_value(model: Model, word: str, names_a_file: bool) -> bool:
     """Whether a lone argument is an applicant's value, and not a FILE."""
     if looks_numeric(word) or word.startswith("--"):

@@ -1,6 +1,7 @@
 """The columns of a scored file that are not features: outcome, weight and group."""
 
 import math
+from collections.abc import Callable
 from threading import Lock
 
 import numpy as np
@@ -12,24 +13,28 @@ from admit_cli.jobs.scoring import Batch, Scorer
 from admit_cli.model.labels import Outcome, is_blank_label
 from admit_cli.model.transform import NOT_GIVEN, Unusable
 from admit_cli.model.values import Notation
-from admit_cli.phrases import listing, quoted
+from admit_cli.phrases import listing, option, quoted
 from admit_cli.tables.cells import Words, as_words
 from admit_cli.tables.columns import fold_levels
-from admit_cli.tables.names import place_of, require
+from admit_cli.tables.names import is_count_name, place_of, require
 
 
 def read_outcomes(
-    batch: Batch, place: int, outcome: Outcome, notation: Notation, strict: bool = False
+    batch: Batch,
+    place: int,
+    outcome: Outcome,
+    notation: Notation,
+    meaning_of: Callable[[str], float | None],
 ) -> Floats:
-    """Each row's outcome, NaN where blank. `strict` takes only the labels seen in training."""
+    """Each row's outcome, NaN where blank."""
     cells = batch.cells[place]
     if not isinstance(cells, Words) and _needs_no_reading(cells, outcome):
         return cells.astype(np.float64)
 
     def read(label: str) -> float:
-        meaning = outcome.trained_meaning(label) if strict else outcome.meaning(label)
-        if meaning is None and is_blank_label(label, notation):
+        if outcome.trained_meaning(label) is None and is_blank_label(label, notation):
             return 0 if outcome.blank == "negative" else math.nan
+        meaning = meaning_of(label)
         if outcome.is_chance and (amount := notation.amount(label)):
             chance = amount.value / 100 if amount.unit == "%" else amount.value
             meaning = chance if 0 <= chance <= 1 else None
@@ -54,7 +59,8 @@ def check_extra_field(scorer: Scorer, batch: Batch) -> None:
     if place is None:
         return
     known_faults = len(batch.faults.causes)
-    read_outcomes(batch, place, scorer.model.outcome, scorer.notation, strict=True)
+    outcome = scorer.model.outcome
+    read_outcomes(batch, place, outcome, scorer.notation, outcome.trained_meaning)
     # The first block runs before any row is written, so it can still be refused whole.
     if not scorer.rows and len(batch.faults.causes) > known_faults:
         line, cause = batch.faults.causes[known_faults]
@@ -70,10 +76,23 @@ def outcome_reading(scorer: Scorer, place: int | None) -> tuple[list[int], list[
     return ([], places) if place in scorer.table.layout.wordy else (places, [])
 
 
-def weight_place(scorer: Scorer) -> int | None:
-    """A model trained on counts reads counts in any file that has that column."""
-    name = scorer.model.origin.weight
-    return None if name is None else place_of(name, scorer.match.names)
+def weight_place(scorer: Scorer, typed: str | None) -> int | None:
+    """The column that counts each row's applicants."""
+    names, origin, notices = scorer.match.names, scorer.model.origin, scorer.table.notices
+    if typed is not None:
+        is_none = typed.lower() == "none" and place_of(typed, names) is None
+        return None if is_none else require(typed, names, "--weight")
+    if origin.weight is not None and (place := place_of(origin.weight, names)) is not None:
+        return place
+    for name in filter(is_count_name, names):
+        if place_of(name, origin.columns) is None:
+            raise Refusal(
+                f"Does {name} count the applicants in each row? If so, add "
+                f"{option('--weight', name)}. If not, add --weight none."
+            )
+    if origin.weight is not None:
+        notices.append(f"With no column {origin.weight}, each row is one applicant (--weight).")
+    return None
 
 
 def read_weights(batch: Batch, place: int | None, notation: Notation) -> Floats | None:

@@ -46,10 +46,15 @@ class Forecast(NamedTuple):
 
 
 def forecast(
-    model: Model, reading: Reading, by: str | None, seats: int | None, progress: Progress
+    model: Model,
+    reading: Reading,
+    by: str | None,
+    seats: int | None,
+    weight: str | None,
+    progress: Progress,
 ) -> Forecast:
     with open_scorer(model, reading, progress) as scorer:
-        groups, counts = None if by is None else Groups(scorer, by), weight_place(scorer)
+        groups, counts = None if by is None else Groups(scorer, by), weight_place(scorer, weight)
 
         def measure(batch: Batch) -> tuple[Floats, list[Floats]]:
             """For each group: applicants, Σp, then g = Σp(1-p)x, whose first entry is Σp(1-p)."""

@@ -6,7 +6,7 @@ from admit_cli.errors import Refusal
 from admit_cli.model.trained import Model
 from admit_cli.model.values import fold
 from admit_cli.phrases import counted, listing, option
-from admit_cli.tables.layout import Expected
+from admit_cli.tables.header import Expected
 from admit_cli.tables.names import place_of
 from admit_cli.tables.table import Table
 

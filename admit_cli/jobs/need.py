@@ -49,8 +49,8 @@ def need(model: Model, words: Sequence[str], chance: float) -> Needs:
     columns = [transform.numbers[n] for n in lacking or transform.columns if n in transform.numbers]
     if not columns:
         raise Refusal(
-            f"need finds a number, but {listing(lacking or list(transform.columns))} is read as a "
-            "category. Give its value, or compare its levels with admit predict."
+            "need finds a number, not a category. Give a value for "
+            f"{listing(lacking or list(transform.columns))}, or compare levels with admit predict."
         )
     needs = [_need(model, given, column, logit(chance)) for column in columns]
     return Needs(chance, given, needs, [*notices, *caveats(model, given)])

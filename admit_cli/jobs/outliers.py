@@ -19,6 +19,8 @@ from admit_cli.progress import Progress
 # A value is far out when the gap before it is this many times the spread of the rest,
 # and no more than this share of the rows lie beyond that gap.
 GAPS_AND_SHARES = ((2, 0.05), (8, 0.3))
+# Or it is 0 or less, and this many standard deviations below the rest.
+ZERO_DEVIATIONS = 4.5
 # The mean change in the other applicants' chances that makes it decisive.
 DECISIVE = 0.02
 
@@ -63,7 +65,18 @@ def refuse_decisive_outliers(features: Features, transform: Transform, progress:
 def _fences(sample: Array, column: NumberColumn) -> tuple[float, float]:
     # The column's own extremes join in, since a sample will miss a lone value.
     sample = np.concatenate([[column.low], sample[1:-1], [column.high]])
-    return -_upper_fence(-sample[::-1]), _upper_fence(sample)
+    return max(-_upper_fence(-sample[::-1]), _zero_fence(sample)), _upper_fence(sample)
+
+
+def _zero_fence(ordered: Array) -> float:
+    """0 and -1 often stand for "none" among scores that come nowhere near them."""
+    if ordered[0] > 0:
+        return -np.inf
+    scores = ordered[np.searchsorted(ordered, 0, "right") :]
+    if len(scores) < 0.7 * len(ordered) or len(np.unique(scores[:: len(scores) // 100 + 1])) < 10:
+        return -np.inf
+    is_apart = scores.mean() > ZERO_DEVIATIONS * scores.std() and scores[0] > scores.std()
+    return float(scores[0] / 2) if is_apart else -np.inf
 
 
 def _upper_fence(ordered: Array) -> float:

@@ -69,7 +69,11 @@ def read_plotted(
         if outcome_place(scorer, choices) is None:
             list(scorer.map(sample.add_unlabelled))
         else:
-            list(map_labelled(scorer, choices, None, sample.add_known, notices))
+            list(
+                map_labelled(
+                    scorer, choices._replace(weight="none"), None, sample.add_known, notices
+                )
+            )
     scorer.require_rows()
     plotted = sample.plotted()
     return plotted._replace(

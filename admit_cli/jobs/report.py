@@ -9,6 +9,7 @@ from admit_cli.jobs.evaluate import Evaluation, evaluate
 from admit_cli.jobs.plotted import Sample
 from admit_cli.model.trained import Model
 from admit_cli.progress import Progress
+from admit_cli.tables.features import MANY_LEVELS
 from admit_cli.tables.names import is_id_name
 from admit_cli.tables.options import Choices, Reading
 
@@ -33,10 +34,15 @@ def report(
     progress: Progress,
 ) -> Report:
     personal = [n for n in [by, *model.transform.categories] if n is not None and is_id_name(n)]
+    personal += [
+        name
+        for name, column in model.transform.categories.items()
+        if len(column.levels) > max(MANY_LEVELS, model.summary.applicants / SMALLEST_GROUP)
+    ]
     if personal:
         raise Refusal(
             f"{personal[0]} looks like a column of ids or names, and a report holds none. "
-            "Leave it out of --by and of the model's --features, or rename it."
+            "Leave it out of --by, and train with it in --ignore."
         )
     plane = choose_plane(model, None, None, (), ()) if model.transform.numbers else None
     sample = None if plane is None else Sample(plane)

@@ -67,7 +67,11 @@ def train(
     found = assess(design, fitted, folds, fractional)
     is_held_back = bool(strength or fitted.separators)
     nearly_separated = is_held_back and not failure and wald_breaks_down(design, fitted)
-    covariance, interval_method = fitted.covariance * found.dispersion, "wald"
+    covariance, interval_method = fitted.covariance, "wald"
+    if applicants.are_rates():
+        notices.append("Each outcome is taken as the share admitted of the row's applicants.")
+    else:
+        covariance = covariance * found.dispersion
     if nearly_separated and strength:
         covariance, interval_method = jackknife_covariance(design, fitted, folds), "jackknife"
     admitted = float(np.average(design.outcomes, weights=design.weights)) * design.applicants

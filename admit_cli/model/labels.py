@@ -1,5 +1,6 @@
 """The outcome column: which labels mean admitted."""
 
+import re
 from typing import NamedTuple
 
 from admit_cli.model.values import GAP_WORDS, Notation, fold
@@ -15,10 +16,16 @@ _NO = {
     "0", "-1", "no", "n", "false", "rejected", "reject", "declined", "decline", "denied", "deny",
     "fail", "failed",
 }  # fmt: skip
+_REJECTION = re.compile(r"reject|den(y|ied|ial)|declin|fail|refus|unsuccessful|\bnot[ _-]?a")
 
 
 def is_outcome_name(name: str) -> bool:
     return fold(name.replace("_", " ")) in OUTCOME_NAMES
+
+
+def names_rejection(name: str) -> bool:
+    """Under such a name, 1 and yes may mean that the applicant was turned down."""
+    return bool(_REJECTION.search(fold(name)))
 
 
 def known_meaning(label: str) -> float | None:
@@ -62,5 +69,6 @@ class Outcome(NamedTuple):
         plain = all(known_meaning(yes) == 1 for yes in self.positive) and all(
             known_meaning(no) == 0 or negated(no) for no in self.negative
         )
+        plain = plain and not names_rejection(self.column)
         trained = self.trained_meaning(label)
         return known_meaning(label) if trained is None and plain else trained

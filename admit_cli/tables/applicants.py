@@ -28,6 +28,13 @@ class Applicants:
             return len(self.outcomes) if chosen is None else int(np.count_nonzero(chosen))
         return float(self.weights.sum() if chosen is None else self.weights[chosen].sum())
 
+    def are_rates(self) -> bool:
+        """Whether the fractions are k admitted of n, which vary as counts do, not as chances."""
+        if self.weights is None or not self.outcome.is_chance:
+            return False
+        admitted = self.outcomes * self.weights
+        return bool((np.abs(admitted - admitted.round()) <= 0.0051 * self.weights).all())
+
     def drop_rows(self, dropped: Mask) -> None:
         kept = ~dropped
         for name in self.features:  # One at a time, so that each old column is freed.

@@ -11,8 +11,9 @@ from admit_cli import limits
 from admit_cli.arrays import Array, Floats, Indices
 from admit_cli.errors import Refusal
 from admit_cli.model.values import GAP_WORDS, spelled
-from admit_cli.tables.layout import SPACES, Layout
+from admit_cli.tables.layout import Layout
 from admit_cli.tables.records import Records
+from admit_cli.tables.sample import SPACES
 from admit_cli.tables.splice import Spans, splice
 
 _GAP_SPELLINGS = sorted({"NaN", *GAP_WORDS, *map(str.upper, GAP_WORDS)})

@@ -163,10 +163,15 @@ class Gatherer:
         if not all(amounts):
             is_word = [amount is None for amount in amounts]
             text = texts[codes[np.take(is_word, codes).argmax()]]
-            mend = f" If it marks a gap, add {option('--na', tidy(text)[:60])}."
+            row = first_row(is_word)
             cause = f"{quoted(text)} {self._notation.complaint(text)}."
-            cause += "" if looks_numeric(text) else mend
-            return Numbers(self._name, values, fault=Fault(first_row(is_word), cause))
+            if row == 0 or fold(text) == fold(self._name):
+                cause += " If the line is a second header or a row of units, remove it."
+            if not looks_numeric(text):
+                cause += f" If it marks a gap, add {option('--na', tidy(text)[:60])}."
+                if len(np.unique(values[:1000])) < 12:
+                    cause += f" If the values are codes, add {option('--categorical', self._name)}."
+            return Numbers(self._name, values, fault=Fault(row, cause))
         units = dict(self._units)
         by_text_unit = [None if not a or math.isnan(a.value) else a.unit for a in amounts]
         for unit in {unit for unit in by_text_unit if unit is not None}:

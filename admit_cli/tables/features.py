@@ -1,5 +1,7 @@
 """Which columns can inform a prediction, and what to do about their gaps."""
 
+import re
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -7,14 +9,16 @@ import numpy as np
 from admit_cli import limits
 from admit_cli.arrays import Floats, Mask
 from admit_cli.errors import Refusal
-from admit_cli.phrases import counted, listing, option
+from admit_cli.phrases import counted, listing, option, quoted
 from admit_cli.tables.applicants import Applicants
 from admit_cli.tables.columns import Column, Texts
 from admit_cli.tables.outcome import TOLERATED_LOSS, two_values
 
 # With fewer gaps than this, a "not given" term would be a guess.
 GAPS_FOR_A_TERM = 10
-NEARLY_ALL = 0.9
+MANY_LEVELS = 20
+_DATE = re.compile(r"\d{1,4}[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ]\d{1,4}(?P<ending>)([ T].*)?")
+_MEASURE = re.compile(r"-?\d[\d.,]*(?P<ending> ?[^\d.,].*)")
 
 
 def level_counts(column: Texts, applicants: Applicants) -> Floats:
@@ -33,18 +37,26 @@ def screen_features(
     known = slice(None) if blank is None or applicants.outcome.blank == "negative" else ~blank
     for name, column in list(applicants.features.items()):
         is_empty = column.gaps is not None and column.gaps.all()
+        is_free_text = isinstance(column, Texts) and name not in categorical
         reason = None
         if is_empty:
             reason = "it is empty"
         elif name in insisted:
             pass
-        elif isinstance(column, Texts) and name not in categorical and _is_id(column, applicants):
-            reason = "nearly all its values differ, as ids and names do"
+        elif is_free_text and _is_id(column, applicants):
+            reason = "most of its values occur only once or twice, as ids and names do"
+        elif is_free_text and _mostly(column, _DATE):
+            reason = "it holds dates, which new applicants will not share (--categorical keeps it)"
         elif _restates_outcome(column, applicants, known):
             reason = "it restates the outcome, so it cannot be known beforehand"
         if reason:
             applicants.notices.append(f"Left out {name}: {reason}.")
             del applicants.features[name]
+        elif is_free_text and (example := _mostly(column, _MEASURE)):
+            raise Refusal(
+                f"{name} holds numbers with text attached, such as {quoted(example)}. Remove the "
+                f"text, or add {option('--ignore', name)} or {option('--categorical', name)}."
+            )
         elif isinstance(column, Texts) and len(column.levels) > limits.LEVELS:
             raise Refusal(
                 f"{name} has more than {limits.LEVELS:,} different values, the limit for a "
@@ -62,11 +74,23 @@ def screen_features(
         )
 
 
-def _is_id(column: Texts, applicants: Applicants) -> bool:
+def _is_id(column: Column, applicants: Applicants) -> bool:
+    assert isinstance(column, Texts)
     if column.overflowed:  # Only its first rows were kept.
-        return len(column.levels) > len(column.values) / 2
+        return len(column.levels) > len(column.values) / 3
     counts = level_counts(column, applicants)[:-1]
-    return bool(np.count_nonzero(counts) >= NEARLY_ALL * counts.sum())
+    distinct = np.count_nonzero(counts)
+    return bool(distinct >= (0.45 if distinct > MANY_LEVELS else 0.9) * counts.sum())
+
+
+def _mostly(column: Column, pattern: re.Pattern[str]) -> str | None:
+    """An example, if the column has many levels and nearly all fit the pattern in one way."""
+    assert isinstance(column, Texts)
+    matches = [match for level in column.levels if (match := pattern.fullmatch(level))]
+    for ending, count in Counter(match["ending"] for match in matches).most_common(1):
+        if count > max(MANY_LEVELS, 0.9 * len(column.levels)):
+            return next(match[0] for match in matches if match["ending"] == ending)
+    return None
 
 
 def _restates_outcome(column: Column, applicants: Applicants, known: slice | Mask) -> bool:

@@ -7,12 +7,12 @@ from admit_cli.errors import Refusal
 from admit_cli.model.values import fold
 from admit_cli.phrases import listing, quoted
 
-_PERSON = "applicant|application|app|student|candidate"
+_PERSON = "applicant|application|app|student|candidate|pupil"
 _ID = re.compile(
     rf"|#|(.* )?(id|uuid)|id .*|no|nr|index|row ?names?|unnamed \d+|{_PERSON}"
     rf"|({_PERSON}|serial|sl|sr|s|row|roll|reg|registration|record|case|ref|reference)"
     r" ?(id|no|nr|num|number|#)|serial|row"
-    rf"|(({_PERSON}|first|last|full|given|family|sur|fore) ?)?name|e ?mail( address)?"
+    rf"|(({_PERSON}) ?)?((first|last|full|given|family|sur|fore) ?)?name|e ?mail( address)?"
     r"|(tele)?phone( number)?"
 )
 _COUNTS = {"freq", "frequency", "count", "n"}

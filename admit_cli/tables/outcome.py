@@ -6,7 +6,7 @@ import numpy as np
 
 from admit_cli.arrays import Array, Mask
 from admit_cli.errors import Refusal
-from admit_cli.model.labels import Outcome, is_blank_label, known_meaning, negated
+from admit_cli.model.labels import Outcome, is_blank_label, known_meaning, names_rejection, negated
 from admit_cli.model.values import Notation, fold, spelled
 from admit_cli.phrases import LISTED, counted, listing, option, quoted
 from admit_cli.tables.cells import as_words
@@ -114,7 +114,10 @@ def _positive(
         if unknown := [label for label in wanted if fold(label) not in by_key]:
             raise Refusal(f"--positive: {name} has no {quoted(unknown[0])}. It holds {tally()}.")
         return [by_key[fold(label)] for label in wanted]
-    if len(labels) <= 2:
+    is_reversed = names_rejection(name) and not {"1", "yes", "y", "true"}.isdisjoint(
+        map(fold, labels.values())
+    )
+    if len(labels) <= 2 and not is_reversed:
         denied = {negated(label) for label in labels.values()}
         meanings = {
             code: 0 if negated(label) else 1 if fold(label) in denied else known_meaning(label)
@@ -127,6 +130,8 @@ def _positive(
     raise Refusal(
         f"The outcome {name} holds {tally()}. Say which means admitted with --positive VALUE "
         "(or --positive A,B), or choose another column with --target."
+        + " Chances must run from 0 to 1, or have a % sign."
+        * (len(labels) > LISTED)
     )
 
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from admit_cli.arrays import Array, Bytes, Floats, Indices, Mask
 from admit_cli.model.values import defuse
-from admit_cli.tables.layout import SPACES, Layout
+from admit_cli.tables.layout import Layout
 from admit_cli.tables.quotes import QUOTE, SPACE
 from admit_cli.tables.records import Records
+from admit_cli.tables.sample import SPACES
 from admit_cli.tables.splice import Piece, Spans, splice
 
 # A new field for each row: a chance (NaN for none), or a yes or no.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from admit_cli.arrays import Bytes, Indices, Mask
-from admit_cli.tables.layout import SPACES
+from admit_cli.tables.sample import SPACES
 
 QUOTE, SPACE, TAB, LF, CR = b'" \t\n\r'
 

@@ -16,14 +16,14 @@ from admit_cli.errors import Refusal
 from admit_cli.model.values import looks_numeric
 from admit_cli.parallel import thread_count
 from admit_cli.phrases import counted
-from admit_cli.tables.layout import SPACES, Layout
+from admit_cli.tables.layout import Layout
 from admit_cli.tables.quotes import CR, LF, QUOTE, SPACE, TAB, quote_bounds, unquoted
+from admit_cli.tables.sample import SPACES
 from admit_cli.tables.source import Source
 
 # Shared among the threads, so that more cores take no more memory.
 BLOCK_BYTES = 6 * limits.MEGABYTE
 BLOCK_ROWS = 140_000
-_TOTALS = re.compile(rb'\W*(grand )?totals?:?"?\s*[,;|\t]', re.IGNORECASE)
 
 
 class Cut(NamedTuple):
@@ -47,16 +47,16 @@ class Records(NamedTuple):
     lines: Sequence[int]
     field_counts: Indices | None  # None if every row has its due.
     is_whole: bool  # The data holds these rows and nothing else.
-    totals_row: int | None
+    summaries: list[int]  # Rows of totals or averages.
 
     def misshapen(self, width: int) -> Indices:
         counts = self.field_counts
         rows = np.empty(0, np.intp) if counts is None else np.flatnonzero(counts != width)
-        return rows if self.totals_row is None else np.union1d(rows, [self.totals_row])
+        return np.union1d(rows, self.summaries) if self.summaries else rows
 
     def complaint(self, row: int, width: int) -> str:
-        if self.field_counts is None or row == self.totals_row:
-            return "it is a row of totals, not an applicant"
+        if self.field_counts is None or row in self.summaries:
+            return "it is a row of totals or averages, not an applicant"
         count = int(self.field_counts[row])
         hint = " (text that holds the separator needs quotes)" if count > width else ""
         return f"it has {counted(count, 'field')} where the table has {width}{hint}"
@@ -168,11 +168,15 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
             starts, stops, is_whole = starts[filled], stops[filled], False
             counts = None if counts is None else counts[filled]
             lines = np.asarray(lines)[filled]  # type: ignore[assignment]
-    last = len(starts) - 1
-    is_totals = last >= 0 and _TOTALS.match(data[starts[last] : stops[last]].tobytes())
-    return Records(
-        data, starts, stops, is_separator, lines, counts, is_whole, last if is_totals else None
-    )
+    summaries = []
+    for row in reversed(range(len(starts))):
+        first_word = re.match(
+            rb"\W*([a-z ]+)\W*[,;|\t]", data[starts[row] :][:24].tobytes().lower()
+        )
+        if not first_word or first_word[1].decode().strip() not in layout.summary_words:
+            break
+        summaries.append(row)
+    return Records(data, starts, stops, is_separator, lines, counts, is_whole, summaries)
 
 
 def _separators(block: Cut, separator: str, starts: Indices) -> Mask:

@@ -15,6 +15,8 @@ from typing import cast
 
 from admit_cli import limits
 from admit_cli.errors import Refusal
+from admit_cli.parallel import take
+from admit_cli.phrases import listing
 from admit_cli.tables.options import Reading
 
 Read = Callable[[int], bytes]
@@ -91,9 +93,13 @@ def open_source(reading: Reading) -> Iterator[Source]:
         if magic.startswith(_WORKBOOKS):
             from admit_cli.tables.workbook import sheet_as_csv
 
-            text, notices = sheet_as_csv(file.read(limits.WORKBOOK_BYTES + 1), reading)
-            source = Source(reading.label, io.BytesIO(text).read, "utf-8", lambda: None)
-            source.notices += notices
+            text, sheet, others = sheet_as_csv(file.read(limits.WORKBOOK_BYTES + 1), reading)
+            label = f"{reading.label} (sheet {sheet})" if others else reading.label
+            source = Source(label, io.BytesIO(text).read, "utf-8", lambda: None)
+            if others and reading.sheet is None:
+                source.notices.append(
+                    f"Read {label}. --sheet can choose {listing(others, joiner='or')}."
+                )
             yield source
             return
         if reading.sheet is not None:
@@ -140,7 +146,7 @@ def _read_as_it_arrives(pipe: io.BufferedReader) -> Read:
         nonlocal ended
         chunks: list[bytes] = []
         while not ended and size > 0 and not (chunks and arrivals.empty()):
-            chunk = arrivals.get()
+            chunk = take(arrivals)
             if isinstance(chunk, OSError):
                 raise chunk
             chunks.append(chunk)

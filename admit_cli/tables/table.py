@@ -11,7 +11,8 @@ from admit_cli.parallel import ordered_map
 from admit_cli.phrases import listing
 from admit_cli.progress import Progress
 from admit_cli.tables import records
-from admit_cli.tables.layout import TITLE_ROWS, Expected, Layout, column_names, detect
+from admit_cli.tables.header import TITLE_ROWS, Expected
+from admit_cli.tables.layout import Layout, column_names, detect
 from admit_cli.tables.options import Reading
 from admit_cli.tables.records import Cut, Records
 from admit_cli.tables.source import Source, open_source
@@ -23,13 +24,15 @@ HEAD_BYTES = 1 << 16
 
 class Table:
     def __init__(self, source: Source, reading: Reading, expected: Expected, eager: bool) -> None:
-        self.source, self.label = source, reading.label
+        self.source, self.label = source, source.label
         self._head, self.layout = _read_head(source, reading, expected, eager)
         self.names = column_names(self.layout, reading)
         self.notices = list(source.notices)
         if titles := self.layout.title_lines:
             lines = "line 1" if titles == 1 else f"lines 1 to {titles}"
             self.notices.append(f"Skipped {lines}, above the table.")
+        if self.layout.decimal_out == "," and not self.layout.notation.settled:
+            self.notices.append("Read commas as decimal marks. For thousands, add --decimal .")
         if reading.names and self.layout.header:
             self.notices.append(f"--names replaces the header: {listing(self.layout.header)}.")
 

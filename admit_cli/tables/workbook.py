@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from datetime import datetime
 from functools import reduce
 
 import pandas as pd
@@ -14,32 +15,39 @@ from admit_cli.model.values import defuse, fold
 from admit_cli.phrases import listing, quoted
 from admit_cli.tables.options import Reading
 
+COVER_ROWS = 10  # A sheet this short is passed over if a longer one follows.
 _DIMENSION = re.compile(rb'dimension ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
 
 
-def sheet_as_csv(content: bytes, reading: Reading) -> tuple[bytes, list[str]]:
-    """The CSV, and the notices about it."""
+def sheet_as_csv(content: bytes, reading: Reading) -> tuple[bytes, str, list[str]]:
+    """The CSV, the sheet's name, and the names of the others."""
     try:
         _check_size(content, reading.label)
         with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
             names = [str(name) for name in book.sheet_names]
+            chosen, sheet = names[0], pd.DataFrame()
             for name in _candidates(names, reading):
-                sheet = pd.read_excel(book, name, header=None, dtype=object, na_filter=False)
-                if not sheet.empty:
+                found = pd.read_excel(book, name, header=None, dtype=object, na_filter=False)
+                if len(found) > len(sheet):
+                    chosen, sheet = name, found
+                if len(sheet) > COVER_ROWS:
                     break
     except (Refusal, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # The reader is Rust, whose panics are not Exceptions.
         raise Refusal(f"{reading.label} is not a workbook that can be read: {error}.") from error
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [defuse(cell) if isinstance(cell, str) else "" if pd.isna(cell) else cell for cell in row]
-        for row in sheet.to_numpy().tolist()
-    )
-    notices = []
-    if len(names) > 1 and reading.sheet is None:
-        notices.append(f"Read the sheet {quoted(name)}. --sheet chooses among {listing(names)}.")
-    return text.getvalue().encode(), notices
+    rows = (map(_as_field, row) for row in sheet.to_numpy().tolist())
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode(), chosen, [name for name in names if name != chosen]
+
+
+def _as_field(cell: object) -> object:
+    if isinstance(cell, str):
+        return defuse(cell)
+    if isinstance(cell, datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return "" if cell != cell else cell  # An error cell arrives as NaN.
 
 
 def _candidates(names: list[str], reading: Reading) -> list[str]:

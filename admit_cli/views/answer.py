@@ -47,7 +47,7 @@ def answer_parts(model: Model, answer: Answer, explain: bool = False) -> list[st
     given = {name: shown(model.transform.columns[name], v) for name, v in answer.values.items()}
     interval = "none"
     if answer.low is not None and answer.high is not None:
-        interval = f"{chance(answer.low)} to {chance(answer.high)}"
+        interval = " to ".join(dict.fromkeys([chance(answer.low), chance(answer.high)]))
     threshold = f"{100 * answer.threshold:g}%"
     side = f"{'at or above' if answer.predicted else 'below'} the threshold of {threshold}"
     if answer.too_close:

@@ -23,11 +23,13 @@ def _rounded(need: Need, value: float, way: int = 0) -> str:
 def _row(model: Model, found: Needs, need: Need) -> list[str]:
     now = found.given.get(need.column.name)
     row = [need.column.name, "" if now is None else shown(need.column, now)]
-    if need.value is None:
-        return [*row, "any value" if need.reachable else "out of reach", ""]
-    needed = f"at least {_rounded(need, need.value, 1)}"
-    if not need.rising:
-        needed = f"at most {_rounded(need, need.value, -1)}"
+    if need.value is None or not need.within_range:
+        return [*row, "any value seen" if need.reachable else "out of reach", ""]
+    way = 1 if need.rising else -1
+    needed = f"at {'least' if need.rising else 'most'} {_rounded(need, need.value, way)}"
+    if turns := [value for value in need.other_crossings if way * (value - need.value) > 0]:
+        turn = _rounded(need, min(turns) if need.rising else max(turns), -way)
+        needed += f", at {'most' if need.rising else 'least'} {turn}"
     low, high = (None if edge is None else _rounded(need, edge) for edge in (need.low, need.high))
     spans = {(True, True): f"{low} to {high}", (True, False): f"{low} or more"}
     spans |= {(False, True): f"{high} or less", (False, False): "no limits"}
@@ -38,7 +40,8 @@ def _remarks(found: Needs) -> Iterator[str]:
     for need in found.needs:
         name, seen = need.column.name, seen_range(need.column)
         if not need.reachable:
-            yield f"Out of reach: no {name} that the model has seen ({seen}) gives this chance."
+            beyond = "" if need.value is None else f" It would take {_rounded(need, need.value)}."
+            yield f"Out of reach: no {name} that the model has seen ({seen}) will do.{beyond}"
         elif not need.within_range:
             yield f"Every {name} that the model has seen ({seen}) gives this chance or more."
         if need.other_crossings:
@@ -80,6 +83,6 @@ def show_needs(model: Model, found: Needs, output_format: str) -> None:
         given = [f"{name}={shown(columns[name], value)}" for name, value in found.given.items()]
         title += f", with {', '.join(given)}" * bool(given)
         header, *rows = ([row[0], *row[2:]] for row in [header, *rows])
-    note = "Within the 95% range, the data cannot tell whether the chance is reached."
+    note = "The 95% range shows how uncertain the needed value is." * any(row[-1] for row in rows)
     show(Grid(title, header, rows, note), basis(model))
     notify(notices)

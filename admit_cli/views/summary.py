@@ -70,7 +70,9 @@ def _odds(coefficient: Coefficient) -> list[str]:
     def ratio(log_odds: float) -> str:
         if abs(log_odds) > 14:
             return "over 1e6" if log_odds > 0 else "under 1e-6"
-        return number(math.exp(log_odds), digits)
+        return (
+            f"{math.exp(log_odds):#.{digits}g}" if log_odds < 4.6 else number(math.exp(log_odds), 3)
+        )
 
     return [ratio(coefficient.value), " to ".join(map(ratio, coefficient.interval or ()))]
 

@@ -1,5 +1,6 @@
 """The real executable: streams, exit codes and the keys that scripts rely on."""
 
+import json
 import os
 import shlex
 import subprocess
@@ -44,6 +45,12 @@ def test_the_suggested_command_runs_as_pasted():
 def test_json_keys(saved_model, words, keys):
     document = admit_json(*words)
     assert all(document[key] is not None for key in [*keys.split(), "notices"])
+
+
+def test_the_outputs_name_chooses_its_format(saved_model):
+    admit("predict", "45,85", "--output", "a.json")
+    assert json.loads(Path("a.json").read_text())["values"] == {"exam1": 45, "exam2": 85}
+    admit("predict", EXAMS, "--output", "a.xlsx", code=2)
 
 
 def test_a_chance_never_reads_as_certain(saved_model):

@@ -64,6 +64,12 @@ def test_a_level_seen_once_is_held_out_as_the_baseline():
     assert summary.fitted.log_loss < summary.held_out.log_loss < 1
 
 
+def test_holding_out_the_only_admit_stays_finite():
+    table = applicants(60)
+    summary = trained(table.assign(admitted=1 * (table.index == 0)), l2=1.0).summary
+    assert summary.held_out.log_loss < 2 * summary.baseline.log_loss
+
+
 def test_auto_takes_the_strength_with_the_lowest_held_out_loss():
     table = applicants(80)
     losses = {s: trained(table, degree=3, l2=s).summary.held_out.log_loss for s in tuning.STRENGTHS}

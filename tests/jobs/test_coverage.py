@@ -20,7 +20,7 @@ def test_predict_need_and_forecast():
     for seed in range(TRIALS):
         model = trained(applicants(400, seed))
         one, (score,) = asked(model, 45, 85), need(model, ["exam1=60"], 0.7).needs
-        size = forecast(model, reading, None, None, unwatched).overall
+        size = forecast(model, reading, None, None, None, unwatched).overall
         admitted = (rng.random(5000) < true_chance(pool.exam1, pool.exam2)).sum()
         hits.append(
             [

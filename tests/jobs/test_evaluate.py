@@ -24,8 +24,8 @@ def evaluated(model, table, threshold=0.5, by=None, **choices):
     return evaluate(model, Reading(written(table)), Choices(**choices), threshold, by, unwatched)
 
 
-def forecasted(model, table, by=None, seats=None):
-    return forecast(model, Reading(written(table)), by, seats, unwatched)
+def forecasted(model, table, by=None, seats=None, weight=None):
+    return forecast(model, Reading(written(table)), by, seats, weight, unwatched)
 
 
 def test_every_figure(small_blocks):
@@ -63,8 +63,13 @@ def test_one_class_has_no_auc():
 
 def test_outcomes_are_never_guessed():
     model = trained(PAST.assign(admitted=PAST.admitted + 1), positive=("2",))
-    assert evaluated(model, NEW).unscored == (NEW.admitted == 0).sum()
+    with pytest.raises(Refusal, match="--positive"):
+        evaluated(model, NEW)
+    told = evaluated(model, NEW, positive=("1",)).overall
+    with pytest.raises(Refusal, match="no admitted is Offer"):
+        evaluated(model, NEW, positive=("Offer",))
     model = trained(PAST)
+    assert told == evaluated(model, NEW).overall
     blank_rejections = NEW.assign(admitted=NEW.admitted.where(NEW.admitted == 1))
     with pytest.raises(Refusal, match="--blank-outcome"):
         evaluated(model, blank_rejections)
@@ -84,6 +89,14 @@ def test_weights_count_as_copies():
     weighted, plain = (forecasted(model, table, seats=99) for table in (counts, copies))
     assert weighted.overall == pytest.approx(plain.overall)
     assert weighted.seats == pytest.approx(plain.seats)
+
+
+def test_a_new_column_of_counts_is_asked_about():
+    model, counts = trained(PAST), NEW.assign(count=3)
+    with pytest.raises(Refusal, match="--weight count"):
+        forecasted(model, counts)
+    assert forecasted(model, counts, weight="count").overall.applicants == 1200
+    assert forecasted(model, counts, weight="none").overall.applicants == 400
 
 
 def test_forecast_adds_the_coefficients_uncertainty(small_blocks):

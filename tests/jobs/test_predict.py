@@ -87,6 +87,12 @@ def test_ambiguous_files_are_refused(model, given, mend):
         scored(model, given)
 
 
+@pytest.mark.parametrize("first", ["Ann,NA,NA", "Ann,,", "Ann Lee,,"])
+def test_a_first_applicant_with_no_scores_is_not_a_title(model, first):
+    output = scored(model, f"{first}\nMin,60,60\nMax,70,70\n", names=("name", "exam1", "exam2"))[0]
+    assert [row.endswith(",,") for row in output.splitlines()] == [True, False, False]
+
+
 def test_json_lines_keep_fields_as_text(model, chance):
     given = 'id,exam1,exam2\n007,45,85\n"é ""\\\n,",,85\n'
     output = scored(model, given, as_json=True, interval=True, prefix="p_")[0]

@@ -56,6 +56,9 @@ SAVED = {
     "padded titles": lines("Autumn intake,,", "Rows,120,", ",,", CLEAN),
     "sep line": lines("sep=,", CLEAN),
     "group names above": lines("Scores,Scores,Result", CLEAN),
+    "named groups above": lines("Marks,Other marks,Result", CLEAN),
+    "R's row numbers": lines(HEADER, *(f"{n},{row}" for n, row in enumerate(ROWS, 1))),
+    "cover sheet": workbook(cover=pd.DataFrame({"Intake": ["Autumn"]}), intake=TABLE),
     "blank rows": lines("", HEADER, "", *ROWS[:9], "  ", ",,", '"","",""', *ROWS[9:], ",,,,", ""),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "some trailing separators": CLEAN.replace("1\n", "1,,\n"),
@@ -85,7 +88,7 @@ def test_no_header(title):
 
 
 def test_names_that_are_numbers_or_hold_spaces():
-    assert list(coefficients(trained(lines("2025,2026,admitted", *ROWS))))[1:] == ["2025", "2026"]
+    assert list(coefficients(trained(lines("2025,2026,got_in", *ROWS))))[1:] == ["2025", "2026"]
     aligned = lines("Exam 1   Exam 2   Admitted", *(row.replace(",", "    ") for row in ROWS))
     assert list(coefficients(trained(aligned)))[1:] == ["Exam 1", "Exam 2"]
 
@@ -116,6 +119,7 @@ def test_a_number_that_could_be_two_is_asked_about():
     table = (TABLE * [20, 1, 1]).round().astype(int)
     typed = table.assign(exam1=[f"{value:,}" for value in table.exam1])
     assert "--decimal" in refusal(typed)
+    assert "--decimal" in refusal(typed.to_csv(index=False, sep=";"))
     assert_fits_like(trained(typed, decimal="."), table)
 
 
@@ -146,6 +150,10 @@ BROKEN = {
     "units row": (lines(HEADER, "points,points,", *ROWS), ["line 2,", "points"]),
     "totals row": (CLEAN + "Total,7000,60\n", ["line 122", "totals"]),
     "averages row": (CLEAN + "65.1,64.2,0.52\n", ["line 122", "0.52"]),
+    "summary under ids": (
+        lines("id," + HEADER, *("7," + row for row in ROWS), "Mean,65,64,", "Max,99,99,1"),
+        ["line 122", "averages"],
+    ),
     "header again": (CLEAN + CLEAN, ["line 122"]),
     "after a blank and a break": (
         lines("id," + HEADER, '"a\nb",1,2,1', "", *("x," + row for row in ROWS), "x,oops,2,1"),

@@ -4,7 +4,8 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from admit_cli.tables.layout import Expected, detect
+from admit_cli.tables.header import Expected
+from admit_cli.tables.layout import detect
 from admit_cli.tables.options import Reading
 from admit_cli.tables.records import examine, one_cut
 

@@ -51,6 +51,37 @@ def test_three_outcomes():
     assert '"Offer"' in refusal(table, positive=("Offer",))
 
 
+def test_under_a_name_for_rejection_one_is_not_taken_for_admitted():
+    table = TABLE.assign(rejected=1 - TABLE.admitted).drop(columns="admitted")
+    assert "--positive" in refusal(table)
+    assert_fits_like(trained(table, positive=("0",)), TABLE)
+
+
+def test_shares_of_counted_applicants_get_binomial_errors():
+    counts = TABLE.groupby(TABLE.exam1.round(-1)).admitted.agg(["mean", "size"]).reset_index()
+    model = trained(counts.set_axis(["exam1", "admitted", "n"], axis=1), weight="n")
+    assert_fits_like(model, TABLE[["admitted"]].assign(exam1=TABLE.exam1.round(-1)))
+
+
+def test_text_that_is_no_category():
+    pairs = TABLE.index // 2
+    model = trained(
+        TABLE.assign(
+            who=[f"p{n}" for n in pairs], applied=[f"2026-03-{n % 28 + 1:02}" for n in pairs]
+        )
+    )
+    assert_fits_like(model, TABLE)
+    assert "--categorical test" in refusal(TABLE.assign(test=[f"{n % 30} pts" for n in pairs]))
+
+
+@pytest.mark.parametrize("code", [0, -1])
+def test_zero_among_scores_far_from_it(code):
+    table = TABLE.assign(exam1=(2.3 + TABLE.exam1 / 60).round(2))
+    table.loc[:9, "exam1"] = code
+    assert f"--na {code}" in refusal(table)
+    assert_fits_like(trained(table, extra_gaps=(str(code),), missing="drop"), table[10:])
+
+
 def test_one_outcome_is_refused():
     assert "nothing to learn" in refusal(TABLE.assign(admitted=1))
 
