@@ -72,12 +72,12 @@ def training(work, path, speed, memory=None, slow_peers=False, rounds=5):
     if memory:
         share = ours.megabytes / min(cost.megabytes for cost in peers.values())
         bar(work, f"{memory} of the leanest peer's memory", f"{share:.2f}", share <= memory)
-    closest = min(gaps.values())
+    widest = max(gaps.values())
     bar(
         work,
-        f"coefficients within {AGREEMENT:g} of a peer's",
-        f"{closest:.0e}",
-        closest <= AGREEMENT,
+        f"coefficients within {AGREEMENT:g} of every peer's",
+        f"{widest:.0e}",
+        widest <= AGREEMENT,
     )
 
 

@@ -17,7 +17,7 @@ from admit_cli.tables.outcome import TOLERATED_LOSS, two_values
 # With fewer gaps than this, a "not given" term would be a guess.
 GAPS_FOR_A_TERM = 10
 MANY_LEVELS = 20
-_DATE = re.compile(r"\d{1,4}[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ]\d{1,4}(?P<ending>)([ T].*)?")
+_DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}(?P<ending>)([ T].*)?")
 _MEASURE = re.compile(r"-?\d[\d.,]*(?P<ending> ?[^\d.,].*)")
 
 

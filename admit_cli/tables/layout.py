@@ -82,7 +82,10 @@ def _header_cells(top: Row, line: bytes, body: list[Row], separator: str, width:
     if separator == SPACES and len(top.cells) > width:  # Names that hold single spaces.
         names = re.split(r"\s{2,}|\t", line.decode(errors="replace").strip())
         return names if len(names) == width else top.cells
-    is_numbered = all(row.cells[0] == str(number) for number, row in enumerate(body, 1))
+    is_numbered = any(
+        all(row.cells[0] == str(number) for number, row in enumerate(body, first))
+        for first in (0, 1)
+    )
     if len(top.cells) == width - 1 and is_numbered and len(body) > 2:
         return ["", *top.cells]  # R gives its column of row numbers no name.
     return top.cells

@@ -71,7 +71,7 @@ def test_text_that_is_no_category():
         )
     )
     assert_fits_like(model, TABLE)
-    assert "--categorical test" in refusal(TABLE.assign(test=[f"{n % 30} pts" for n in pairs]))
+    assert "--categorical test" in refusal(TABLE.assign(test=[f"3.{n % 25 + 10}/4" for n in pairs]))
 
 
 @pytest.mark.parametrize("code", [0, -1])
