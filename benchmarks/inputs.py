@@ -75,6 +75,13 @@ def separated(rng, rows):
     return scores(rng, rows).with_columns(admitted=passed.cast(pl.Int8))
 
 
+def thousands(rng, rows):
+    """An income such as "52,300.25", different in nearly every row."""
+    cents = pl.Series(rng.integers(100_000, 9_000_000, rows)).cast(pl.String)
+    income = cents.str.replace(r"(\d+)(\d{3})(\d\d)$", "$1,$2.$3")
+    return scores(rng, rows).with_columns(income=income)
+
+
 def by_outcome(rng, rows):
     return scores(rng, rows).sort("admitted")
 

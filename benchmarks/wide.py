@@ -1,7 +1,5 @@
 """`make bench-wide`: every command, format and awkward file, at three sizes."""
 
-import sys
-
 from benchmarks import inputs
 from benchmarks.measure import ADMIT, machine, print_head, print_row, run, shell
 
@@ -11,7 +9,6 @@ WORK = [
     (inputs.scores, "train {} --solver newton"),
     (inputs.scores, "train {} --solver gd"),
     (inputs.scores, "train {} --degree 3 --l2 auto"),
-    (inputs.scores, "predict {}"),
     (inputs.scores, "train {}"),
     (inputs.scores, "predict {}"),
     (inputs.scores, "predict {} --interval"),
@@ -34,6 +31,8 @@ WORK = [
     (inputs.quoted, "predict {} --format json"),
     (inputs.gaps, "train {}"),
     (inputs.gaps, "predict {}"),
+    (inputs.thousands, "train {}"),
+    (inputs.thousands, "predict {}"),
     (inputs.decimal_commas, "train {}"),
     (inputs.decimal_commas, "predict {}"),
     (inputs.scores, "train {}.gz"),
@@ -45,8 +44,6 @@ def main():
     print(machine())
     print_head("File", "Command", *(f"{rows:,} rows, s" for rows in SIZES), "Peak MB")
     for kind, command in WORK:
-        if not all(word in f"{kind.__name__} {command}" for word in sys.argv[2:]):
-            continue
         costs = []
         for rows in SIZES:
             path = inputs.made(kind, rows)

@@ -26,7 +26,7 @@ def examples(page):
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_the_examples_run_and_print_what_is_shown(page):
     shutil.copytree(DATA, "data")
     os.mkdir("docs")

@@ -120,6 +120,9 @@ class Scorer:
         return Batch(records, cells, values, rows, log_odds, faults)
 
     def _values(self, column: Column, cells: Cells, faults: Faults) -> Array:
+        if isinstance(cells, Words) and isinstance(column, NumberColumn):
+            alike = self.notation.amounts(cells.texts)
+            cells = alike[0].take(cells.codes) if alike and alike[1] in ("", column.unit) else cells
         if isinstance(cells, Words):
             return faults.read(cells, lambda text: column.read(text, self.notation))
         assert isinstance(column, NumberColumn)

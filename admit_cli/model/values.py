@@ -5,7 +5,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+import numpy as np
+
 from admit_cli import limits
+from admit_cli.arrays import Floats
 
 GAP_WORDS = ("", "na", "n/a", "nan", "#n/a", "null")
 FORMULA_STARTS = "=+-@"
@@ -102,6 +105,31 @@ class Notation(NamedTuple):
             elif other_mark in text:
                 return None
         return amount if amount and abs(amount.value) <= limits.MAGNITUDE else None
+
+    def amounts(self, texts: list[str]) -> tuple[Floats, str] | None:
+        """Many at once, with their unit, if all are blank or written alike. Otherwise None."""
+        example = max(texts[:2], key=len)
+        unit = (self.amount(example) or Amount(0)).unit
+        sign, digits = re.escape(unit), _DIGITS[self.decimal].pattern
+        one = f"{sign}{digits}" if example.startswith(unit) else f"{digits} ?{sign}"
+        lines, given = "\n".join([*texts, ""]), len(texts) - texts.count("")
+        other_mark = "," if self.decimal == "." else "."
+        is_clear = lines.count("\n") == len(texts) and (self.settled or other_mark not in lines)
+        if not (is_clear and re.fullmatch(rf"(?:(?:{one})?\n)*+", lines)):
+            return None
+        for mark in other_mark, "'", "\u2019", " ", unit:
+            lines = lines.replace(mark, "")
+        try:
+            values = np.array(
+                [line or "nan" for line in lines.replace(",", ".").split("\n")[:-1]], float
+            )
+        except ValueError:  # A lone sign or mark.
+            return None
+        return (
+            (values, unit)
+            if 0 < np.count_nonzero(abs(values) <= limits.MAGNITUDE) == given
+            else None
+        )
 
     def complaint(self, text: str) -> str:
         """Why `amount` gave None, to follow the quoted text."""

@@ -53,11 +53,11 @@ def read_cells(
 
     # A header of our own fixes the width, whatever the first row looks like. A first row of our
     # own stops pandas from turning categories such as 007 and TRUE into numbers and booleans.
-    def parse(numbers: Collection[int], words: Collection[int]) -> dict[int, Cells]:
+    def parse(numbers: Collection[int], words: Collection[int], kind: str) -> dict[int, Cells]:
         places, decoys = range(layout.width), 1 if words else 0
         lead = [map(str, places), *[(_DECOY if p in words else "0" for p in places)] * decoys]
         text = "".join(layout.separator.join(row) + "\n" for row in lead).encode() + body.data
-        frame = _parse(text, layout, numbers, words)
+        frame = _parse(text, layout, numbers, dict.fromkeys(words, kind))
         if len(frame) != len(records.starts) + decoys:
             line = records.lines[0]
             raise Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
@@ -66,14 +66,14 @@ def read_cells(
             for place, (_, column) in zip(sorted({*numbers, *words}), frame.items(), strict=True)
         }
 
-    cells = parse(numbers, words)
+    cells = parse(numbers, words, "category")
     if failed := [place for place in numbers if not _is_sound(cells[place])]:
-        cells |= parse((), failed)
+        cells |= parse((), failed, "object")  # Mostly distinct, and pandas sorts categories.
     return cells
 
 
 def _parse(
-    text: bytes, layout: Layout, numbers: Collection[int], words: Collection[int]
+    text: bytes, layout: Layout, numbers: Collection[int], words: dict[int, str]
 ) -> pd.DataFrame:
     gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
     try:
@@ -83,7 +83,7 @@ def _parse(
             sep=r"\s+" if layout.separator == SPACES else layout.separator,
             decimal=layout.notation.decimal,
             usecols=sorted({*numbers, *words}),
-            dtype={str(place): "category" for place in words} or None,
+            dtype={str(place): kind for place, kind in words.items()} or None,
             na_values=gaps,
             keep_default_na=False,
             skipinitialspace=b" " in text,  # It costs a third more time.
@@ -96,6 +96,9 @@ def _parse(
 
 
 def _without_decoy(column: Any) -> Words:
+    if not isinstance(column, pd.Categorical):
+        codes, distinct = pd.factorize(np.asarray(column)[1:])
+        return Words(codes, distinct.tolist())
     codes, texts = column.codes[1:].astype(np.intp), column.categories.tolist()
     decoy = column.codes[0]
     if not (codes == decoy).any():

@@ -62,6 +62,8 @@ def prepare(cells: Cells, notation: Notation, as_text: bool) -> Chunk:
         is_small = cells.dtype.kind == "i" and cells.min() >= -128 and cells.max() < 128
         return Chunk(cells.astype(np.int8) if is_small else cells)
     if not as_text:
+        if alike := notation.amounts(cells.texts):
+            return Chunk(alike[0].take(cells.codes), alike[1])
         amounts = [notation.amount(text) for text in cells.texts]
         units = {amount.unit for amount in amounts if amount and not math.isnan(amount.value)}
         if all(amounts) and len(units) == 1:

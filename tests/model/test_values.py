@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from admit_cli.model.values import Notation, defuse, fold, tidy
 
@@ -37,3 +39,23 @@ def test_formulas_are_defused_and_read_back():
         "a=b",
     ]
     assert tidy(defuse("+A")) == "+A"
+
+
+@settings(max_examples=settings().max_examples * 30)
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*"1,.%$- e\n", "234", "0"]), max_size=5).map("".join),
+        min_size=1,
+        max_size=3,
+    ),
+    st.sampled_from([POINT, COMMA, UNKNOWN]),
+)
+def test_many_at_once_read_as_they_do_one_by_one(texts, notation):
+    if alike := notation.amounts(texts):
+        for text, value in zip(texts, alike[0], strict=True):
+            assert notation.amount(text) == (value, alike[1]) or not text
+
+
+def test_many_at_once_covers_thousands_and_signs():
+    values, unit = POINT.amounts(["", "$1,200.50", "$950"])
+    assert (values[1:].tolist(), unit) == ([1200.5, 950], "$")
