@@ -22,7 +22,7 @@ from admit_cli.tables.sample import SPACES
 from admit_cli.tables.source import Source
 
 # Shared among the threads, so that more cores take no more memory.
-BLOCK_BYTES = 6 * limits.MEGABYTE
+BLOCK_BYTES = 2 * limits.MEGABYTE
 BLOCK_ROWS = 140_000
 
 
@@ -66,14 +66,15 @@ def cut(source: Source, pending: bytes, layout: Layout) -> Iterator[Cut]:
     """Go on from `pending`, the bytes already read. Only this step must see blocks in order."""
     line = layout.first_line
     threads = max(2, thread_count())
-    size = BLOCK_BYTES // 16
+    # Each column costs pandas a fixed time per block, so wide files take larger ones.
+    most, size = BLOCK_BYTES * min(3, 1 + layout.width // 10), BLOCK_BYTES // 8
     ended = False
     while True:
         block, length, is_open = _whole_records(pending, layout.separator, line, ended)
         if block is not None:
             yield block
             line += len(block.line_ends)
-            size = min(BLOCK_BYTES, BLOCK_ROWS * length // len(block.breaks)) // threads
+            size = min(most, BLOCK_ROWS * length // len(block.breaks)) // threads
         pending = pending[length:]
         if is_open and (ended or len(pending) > limits.LINE_BYTES):
             raise Refusal(f"{source.label}, line {line}: a quote opens and never closes.")
