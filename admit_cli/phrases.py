@@ -48,6 +48,11 @@ def percent(share: float) -> str:
     return f"{share:.1%}"
 
 
+def exact_percent(share: float) -> str:
+    """A threshold or a target, as the user gave it."""
+    return f"{100 * share:g}%"
+
+
 def chance(probability: float) -> str:
     """A chance never reads as 0% or 100%: no model is that sure."""
     text = percent(probability)

@@ -44,5 +44,5 @@ def saved_model(exams_model_bytes, tmp_path):
 def small_blocks(monkeypatch):
     """Make a file of a few kB take the road of a large one."""
     monkeypatch.setattr("admit_cli.tables.table.HEAD_BYTES", 700)
-    monkeypatch.setattr("admit_cli.tables.records.BLOCK_BYTES", 600)
+    monkeypatch.setattr("admit_cli.tables.cutting.BLOCK_BYTES", 600)
     monkeypatch.setattr("admit_cli.fitting.design.BLOCK_ROWS", 50)

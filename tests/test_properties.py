@@ -68,7 +68,7 @@ def test_block_size_and_threads(seed, block_bytes, block_rows, threads):
     output = scored(model, text)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("admit_cli.tables.table.HEAD_BYTES", block_bytes)
-        patch.setattr("admit_cli.tables.records.BLOCK_BYTES", max(block_bytes, 100))
+        patch.setattr("admit_cli.tables.cutting.BLOCK_BYTES", max(block_bytes, 100))
         patch.setattr("admit_cli.fitting.design.BLOCK_ROWS", block_rows)
         patch.setenv("ADMIT_THREADS", str(threads))
         assert same(answers(trained(text)), answers(model))

@@ -8,7 +8,8 @@ from typer import Argument, Exit, Option
 from admit_cli.atomic import check_destination
 from admit_cli.commands import options as o
 from admit_cli.errors import Refusal
-from admit_cli.jobs.applicant import answer, example, is_value, unpacked
+from admit_cli.jobs.applicant import answer
+from admit_cli.jobs.arguments import example, is_value, unpacked
 from admit_cli.model import storage
 from admit_cli.model.values import Notation
 from admit_cli.views.answer import answer_as_csv, answer_document, answer_parts

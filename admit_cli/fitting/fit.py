@@ -22,7 +22,7 @@ def fit(design: Design, ridge: Floats, solver: str = "bfgs", iterations: int | N
     allowed = NEWTON_ITERATIONS if iterations is None else iterations - len(costs)
     run = finish(design, objective, theta, allowed, watch_for_runaway=may_separate)
     found = as_fit(run, costs)
-    # A direction whose curvature is lost in rounding proves nothing.
+    # A variance inflated this far means a curvature lost in rounding, which proves nothing.
     is_blind = (found.covariance.diagonal() * run.last.hessian.diagonal()).max() > 1e11
     if not may_separate or (found.converged and not is_blind):
         return found

@@ -59,7 +59,7 @@ def exact_folds(design: Design, full: Fit, ridge: Floats, budget: float = BUDGET
         kept = fold_weights[fold] > 0
         rest = Design.from_matrix(matrix[kept], design.outcomes[kept], fold_weights[fold, kept])
         design.progress(design.stage, fold / len(rows))
-        thetas[fold] = _fit_alone(rest, full, ridge, bool(holds_up_a_term[fold]))
+        thetas[fold] = _fit_alone(rest, full, ridge, bool(full.separators or holds_up_a_term[fold]))
     return Folds(rows, thetas, np.einsum("ij,ij->i", matrix[rows], thetas))
 
 

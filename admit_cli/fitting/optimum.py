@@ -55,6 +55,7 @@ def warm_start(design: Design, ridge: Floats) -> Start:
         30,
     )
     rate = np.average(sample.outcomes, weights=sample.weights)
+    # Far below the cost of guessing the rate, however rare the outcome.
     is_sharp = run.last.cost < 0.2 * rate * (1 - rate) * sample.applicants
     return Start(run.theta, invert(run.last.hessian) * share, bool(is_sharp))
 

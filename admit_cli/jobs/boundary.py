@@ -8,14 +8,8 @@ import numpy as np
 
 from admit_cli.arrays import Floats
 from admit_cli.errors import Refusal
-from admit_cli.jobs.applicant import (
-    Values,
-    caveats,
-    encode,
-    read_values,
-    shown,
-    typical_values,
-)
+from admit_cli.jobs.applicant import caveats, encode
+from admit_cli.jobs.arguments import Values, read_values, shown, typical_values
 from admit_cli.jobs.crossings import along, roots
 from admit_cli.jobs.effects import effects
 from admit_cli.model.logistic import SURE, logit, sigmoid

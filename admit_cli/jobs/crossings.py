@@ -6,7 +6,8 @@ import numpy as np
 from numpy.polynomial import Chebyshev
 
 from admit_cli.arrays import Floats
-from admit_cli.jobs.applicant import Values, encode
+from admit_cli.jobs.applicant import encode
+from admit_cli.jobs.arguments import Values
 from admit_cli.model.logistic import Z_95
 from admit_cli.model.trained import Model
 from admit_cli.model.transform import NumberColumn

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.jobs.applicant import encode, typical_values
+from admit_cli.jobs.applicant import encode
+from admit_cli.jobs.arguments import typical_values
 from admit_cli.model.logistic import sigmoid
 from admit_cli.model.trained import Model
 from admit_cli.model.transform import NumberColumn

@@ -7,8 +7,9 @@ import numpy as np
 
 from admit_cli import limits
 from admit_cli.arrays import Array, Floats
+from admit_cli.errors import Refusal
 from admit_cli.fitting.assessment import baseline
-from admit_cli.jobs.extras import Groups
+from admit_cli.jobs.groups import Groups
 from admit_cli.jobs.labelled import Known, map_labelled
 from admit_cli.jobs.plotted import Sample
 from admit_cli.jobs.ranking import Ranking, rank
@@ -166,6 +167,8 @@ def evaluate(
             parts.append(part._replace(by_group=np.zeros(1)))
 
     overall = Tally(*by_bin.sum(axis=0).tolist())
+    if not overall.applicants:
+        raise Refusal(f"Every weight in {reading.label} is 0. Check --weight.")
     outcomes = np.concatenate([part.outcomes for part in parts])
     weighted = [part.weights for part in parts if part.weights is not None]
     weights = np.concatenate(weighted) if weighted else None

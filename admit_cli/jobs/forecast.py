@@ -7,8 +7,10 @@ import numpy as np
 
 from admit_cli.arrays import Floats, Mask
 from admit_cli.errors import Refusal
-from admit_cli.jobs.extras import Groups, check_extra_field, read_weights, weight_place
+from admit_cli.jobs.groups import Groups
+from admit_cli.jobs.outcomes import check_extra_field
 from admit_cli.jobs.scoring import Batch, open_scorer
+from admit_cli.jobs.weights import read_weights, weight_place
 from admit_cli.model.logistic import Z_95, sigmoid
 from admit_cli.model.trained import Model
 from admit_cli.phrases import counted

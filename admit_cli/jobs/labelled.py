@@ -8,8 +8,10 @@ import numpy as np
 
 from admit_cli.arrays import Array, Floats, Indices, Mask
 from admit_cli.errors import Refusal
-from admit_cli.jobs.extras import Groups, outcome_reading, read_outcomes, read_weights, weight_place
+from admit_cli.jobs.groups import Groups
+from admit_cli.jobs.outcomes import outcome_reading, read_outcomes
 from admit_cli.jobs.scoring import Batch, Scorer
+from admit_cli.jobs.weights import read_weights, weight_place
 from admit_cli.model.labels import Outcome
 from admit_cli.phrases import LISTED, counted, listing, on_lines, quoted
 from admit_cli.tables.names import place_of, require, split_list

@@ -7,7 +7,7 @@ from admit_cli.model.trained import Model
 from admit_cli.model.values import fold
 from admit_cli.phrases import counted, listing, option
 from admit_cli.tables.header import Expected
-from admit_cli.tables.names import place_of
+from admit_cli.tables.names import named_or_numbered, place_of
 from admit_cli.tables.table import Table
 
 
@@ -50,7 +50,7 @@ def match(model: Model, table: Table) -> Match:
             f"give the model's names in the file's order with {mend}."
         )
     return Match(
-        [name or f"column {place + 1}" for place, name in enumerate(names)],
+        named_or_numbered(names),
         {name: place for name, place in places.items() if place is not None},
         presumed,
     )

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from admit_cli.errors import Refusal
-from admit_cli.jobs.applicant import Values, caveats, read_values
+from admit_cli.jobs.applicant import caveats
+from admit_cli.jobs.arguments import Values, read_values
 from admit_cli.jobs.crossings import along, roots
 from admit_cli.model.logistic import logit
 from admit_cli.model.trained import Model

@@ -33,7 +33,8 @@ class Sample:
         self._add(batch, scored, np.full(np.count_nonzero(scored), np.nan))
 
     def _add(self, batch: Batch, kept: slice | Mask, outcomes: Floats) -> None:
-        lots = np.random.default_rng(int(batch.records.lines[0])).random(len(outcomes))
+        # Multiples of the golden ratio spread evenly, wherever the blocks happen to be cut.
+        lots = (batch.records.lines[0] + np.arange(len(outcomes))) * 0.6180339887498949 % 1
         chosen = _lowest(lots)
         rows = np.arange(len(batch.log_odds))[kept][chosen]
         x, y = (batch.values[name][rows] for name in self._axes)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from admit_cli.errors import Refusal
-from admit_cli.jobs.applicant import WITHHELD
-from admit_cli.jobs.extras import check_extra_field, outcome_reading
+from admit_cli.jobs.applicant import WITHHELD, added_names
+from admit_cli.jobs.outcomes import check_extra_field, outcome_reading
 from admit_cli.jobs.scoring import Batch, Scorer
 from admit_cli.model.logistic import reaches, sigmoid
 from admit_cli.phrases import listing
@@ -19,7 +19,7 @@ def scored_rows(
 ) -> Iterator[memoryview]:
     """The output in order, each piece as soon as its rows have arrived."""
     model, table, presumed = scorer.model, scorer.table, scorer.match.presumed_outcome
-    added = [prefix + name for name in ("probability", "predicted", *("low", "high") * interval)]
+    added = added_names(prefix, interval)
     if taken := [name for name in added if place_of(name, scorer.match.names) is not None]:
         raise Refusal(f"{table.label} already has {listing(taken)}. Add --prefix new_ or the like.")
     if interval and model.covariance is None:

@@ -1,7 +1,7 @@
 """How well the chances rank admitted applicants above rejected ones."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -22,11 +22,11 @@ class _Class(NamedTuple):
     scores: Floats  # Ascending.
     running: Floats | None  # The weight below each place, if there are weights.
 
-    def share_below(self, cuts: Floats, side: str = "left") -> Array:
+    def share_below(self, cuts: Floats, side: Literal["left", "right"] = "left") -> Array:
         # Searching a narrow window keeps sorted cuts within the cache.
         start, stop = np.searchsorted(self.scores, [cuts[0], np.nextafter(cuts[-1], np.inf)])
         window = self.scores[start:stop]
-        places = start + window.searchsorted(cuts, "left" if side == "left" else "right")
+        places = start + window.searchsorted(cuts, side)
         if self.running is None:
             return np.asarray(places / len(self.scores))
         return np.asarray(self.running[places] / self.running[-1])

@@ -126,8 +126,7 @@ class Scorer:
         if isinstance(cells, Words):
             return faults.read(cells, lambda text: column.read(text, self.notation))
         assert isinstance(column, NumberColumn)
-        if gap_numbers := self.notation.gap_numbers:
-            cells = np.where(np.isin(cells, gap_numbers), np.nan, cells)
+        cells = self.notation.with_gaps(cells)
         if column.fill is None and np.isnan(cells.sum()):
             gaps = np.isnan(cells)
             faults.add(np.flatnonzero(gaps), lambda _: column.gap_complaint)

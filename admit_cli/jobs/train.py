@@ -52,17 +52,19 @@ def train(
     notices += advice.about_columns(features, transform)
     if not recipe.keep_outliers:
         refuse_decisive_outliers(features, transform, progress)
-    design = features.design(transform, progress)
+    design, fractional = features.design(transform, progress), applicants.outcome.is_chance
 
     strength, ridge = 0.0, np.zeros(design.width)
     if recipe.l2 != 0:
         ridge = features.unit_ridge(transform, recipe)
-        strength = recipe.l2 or best_strength(design.during("Choosing the penalty"), ridge)
+        strength = recipe.l2 or best_strength(
+            design.during("Choosing the penalty"), ridge, fractional
+        )
         ridge = ridge * strength
     fitted, failure, optimum, descents = _solve(design, ridge, recipe)
     notices += advice.about_fit(transform, recipe, strength, fitted)
 
-    design, fractional = design.during("Holding out each row"), applicants.outcome.is_chance
+    design = design.during("Holding out each row")
     folds = no_folds(design.width) if failure else exact_folds(design, fitted, ridge)
     found = assess(design, fitted, folds, fractional)
     is_held_back = bool(strength or fitted.separators)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from admit_cli import limits
-from admit_cli.arrays import Floats
+from admit_cli.arrays import Array, Floats
 
 GAP_WORDS = ("", "na", "n/a", "nan", "#n/a", "null")
 FORMULA_STARTS = "=+-@"
@@ -89,8 +89,17 @@ class Notation(NamedTuple):
 
     @property
     def gap_numbers(self) -> list[float]:
-        amounts = map(Notation().amount, self.extra_gaps) if self.extra_gaps else ()
+        amounts = (self.amount(text) or Notation().amount(text) for text in self.extra_gaps)
         return [amount.value for amount in amounts if amount and not math.isnan(amount.value)]
+
+    @property
+    def other_mark(self) -> str:
+        return "," if self.decimal == "." else "."
+
+    def with_gaps(self, values: Array) -> Array:
+        """NaN in place of each number that --na names."""
+        numbers = self.gap_numbers
+        return np.where(np.isin(values, numbers), np.nan, values) if numbers else values
 
     def amount(self, text: str) -> Amount | None:
         """The number, NaN for a gap word, or None for anything else."""
@@ -99,10 +108,9 @@ class Notation(NamedTuple):
             return Amount(math.nan) if fold(text) in GAP_WORDS or self.marks_gap(text) else None
         amount = options.get(self.decimal)
         if not self.settled:
-            other_mark = "," if self.decimal == "." else "."
             if len(options) == 1:
                 (amount,) = options.values()
-            elif other_mark in text:
+            elif self.other_mark in text:
                 return None
         return amount if amount and abs(amount.value) <= limits.MAGNITUDE else None
 
@@ -113,11 +121,12 @@ class Notation(NamedTuple):
         sign, digits = re.escape(unit), _DIGITS[self.decimal].pattern
         one = f"{sign}{digits}" if example.startswith(unit) else f"{digits} ?{sign}"
         lines, given = "\n".join([*texts, ""]), len(texts) - texts.count("")
-        other_mark = "," if self.decimal == "." else "."
-        is_clear = lines.count("\n") == len(texts) and (self.settled or other_mark not in lines)
+        is_clear = lines.count("\n") == len(texts) and (
+            self.settled or self.other_mark not in lines
+        )
         if not (is_clear and re.fullmatch(rf"(?:(?:{one})?\n)*+", lines)):
             return None
-        for mark in other_mark, "'", "\u2019", " ", unit:
+        for mark in self.other_mark, "'", "\u2019", " ", unit:
             lines = lines.replace(mark, "")
         try:
             values = np.array(

@@ -33,6 +33,7 @@ class Applicants:
         if self.weights is None or not self.outcome.is_chance:
             return False
         admitted = self.outcomes * self.weights
+        # Half a point allows for rates rounded to two decimals. Large counts always pass.
         return bool((np.abs(admitted - admitted.round()) <= 0.0051 * self.weights).all())
 
     def drop_rows(self, dropped: Mask) -> None:

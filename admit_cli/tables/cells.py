@@ -14,7 +14,7 @@ from admit_cli.model.values import GAP_WORDS, spelled
 from admit_cli.tables.layout import Layout
 from admit_cli.tables.records import Records
 from admit_cli.tables.sample import SPACES
-from admit_cli.tables.splice import Spans, splice
+from admit_cli.tables.splice import splice
 
 _GAP_SPELLINGS = sorted({"NaN", *GAP_WORDS, *map(str.upper, GAP_WORDS)})
 _DECOY = "x"
@@ -48,8 +48,7 @@ def read_cells(
     """The cells of the columns at these places. `numbers` is only a hope."""
     body = records.data
     if not records.is_whole:
-        spans = Spans(body, records.starts, records.stops - records.starts)
-        body = splice([spans, b"\n"], len(records.starts))
+        body = splice([records.spans, b"\n"], len(records.starts))
 
     # A header of our own fixes the width, whatever the first row looks like. A first row of our
     # own stops pandas from turning categories such as 007 and TRUE into numbers and booleans.

@@ -47,6 +47,10 @@ class Texts:
 Column = Numbers | Texts
 
 
+def is_empty(column: Column) -> bool:
+    return column.gaps is not None and bool(column.gaps.all())
+
+
 def keep_rows(column: Column, kept: Mask) -> Column:
     return replace(column, values=column.values[kept])
 

@@ -11,12 +11,13 @@ from admit_cli.arrays import Floats, Mask
 from admit_cli.errors import Refusal
 from admit_cli.phrases import counted, listing, option, quoted
 from admit_cli.tables.applicants import Applicants
-from admit_cli.tables.columns import Column, Texts
+from admit_cli.tables.columns import Column, Texts, is_empty
 from admit_cli.tables.outcome import TOLERATED_LOSS, two_values
 
 # With fewer gaps than this, a "not given" term would be a guess.
 GAPS_FOR_A_TERM = 10
 MANY_LEVELS = 20
+# `ending` must be the same in nearly every level. A date has none.
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}(?P<ending>)([ T].*)?")
 _MEASURE = re.compile(r"-?\d[\d.,]*(?P<ending> ?[^\d.,].*)")
 
@@ -36,10 +37,9 @@ def screen_features(
     """Leave out ids, empty columns and copies of the outcome, unless the user insisted."""
     known = slice(None) if blank is None or applicants.outcome.blank == "negative" else ~blank
     for name, column in list(applicants.features.items()):
-        is_empty = column.gaps is not None and column.gaps.all()
         is_free_text = isinstance(column, Texts) and name not in categorical
         reason = None
-        if is_empty:
+        if is_empty(column):
             reason = "it is empty"
         elif name in insisted:
             pass

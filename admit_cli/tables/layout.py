@@ -73,7 +73,7 @@ def detect(head: bytes, reading: Reading, expected: Expected) -> Layout | None:
         title_lines=top.first_line if place else 0,
         first_line=body_line + 1,
         wordy=frozenset(i for i, kind in enumerate(column_kinds(body, width)) if kind == "word"),
-        summary_words=_summary_words(body),
+        summary_words=_summary_words(body) - expected.levels,
         has_data=has_data and width >= expected.width,
     )
 

@@ -27,6 +27,10 @@ def is_count_name(name: str) -> bool:
     return fold(name) in _COUNTS
 
 
+def named_or_numbered(names: Sequence[str]) -> list[str]:
+    return [name or f"column {place}" for place, name in enumerate(names, 1)]
+
+
 def place_of(name: str, names: Sequence[str]) -> int | None:
     return next((place for place, other in enumerate(names) if fold(other) == fold(name)), None)
 

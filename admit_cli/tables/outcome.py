@@ -74,6 +74,7 @@ def read_outcome(
 
 
 def _has_code(codes: Array, chosen: Sequence[int]) -> Mask:
+    """np.isin, without its index-sized copies of the column."""
     found = np.zeros(len(codes), bool)
     for code in chosen:
         found |= codes == code

@@ -1,7 +1,10 @@
 """Scored rows as CSV or JSON Lines. The input's own bytes pass through."""
 
+import csv
+import io
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -71,16 +74,10 @@ def _new_fields(
         yield _or_else(_side_by_side([*parts, closing], len(missing)), missing, stand_in)
 
 
-def _whole_rows(records: Records) -> Spans:
-    return Spans(records.data, records.starts, records.stops - records.starts)
-
-
 def csv_header(header: Records, layout: Layout, names: Sequence[str]) -> bytes:
-    def field(name: str) -> str:
-        needs_quotes = any(mark in name for mark in (layout.separator, '"', "\n", "\r"))
-        return '"{}"'.format(name.replace('"', '""')) if needs_quotes else name
-
-    added = "".join(layout.separator + field(defuse(name)) for name in names)
+    text = io.StringIO()
+    csv.writer(text, delimiter=layout.separator).writerow(map(defuse, names))
+    added = layout.separator + text.getvalue().removesuffix("\r\n")
     written = header.data[header.starts[0] : header.stops[0]].tobytes()
     return written + added.encode(errors="replace") + layout.newline
 
@@ -88,16 +85,22 @@ def csv_header(header: Records, layout: Layout, names: Sequence[str]) -> bytes:
 def as_csv(records: Records, layout: Layout, fields: Sequence[Field]) -> Bytes:
     separator, height = layout.separator.encode(), len(records.starts)
     blank = b'""' if layout.separator == SPACES else b""
-    pieces: list[Piece] = [_whole_rows(records)]
-    if records.field_counts is not None:  # Pad short rows, to keep the new fields in place.
-        filler = separator + blank
-        lacking = np.maximum(layout.width - records.field_counts, 0) * len(filler)
-        padding = np.frombuffer(filler * layout.width, np.uint8)
-        pieces.append(Spans(padding, np.zeros(height, np.intp), lacking))
     quote = b'"' if layout.decimal_out == layout.separator else b""
-    leads = [separator] * len(fields)
-    pieces.extend(_new_fields(fields, leads, blank, quote, layout.decimal_out, layout.newline))
-    return splice(pieces, height)
+    added = partial(
+        _new_fields, fields, [separator] * len(fields), blank, quote, layout.decimal_out
+    )
+    if records.field_counts is None:
+        return splice([records.spans, *added(layout.newline)], height)
+    # The new fields keep their columns: a short row is padded, and a long one's surplus follows.
+    data, starts, stops = records.data, records.starts, records.stops
+    separators = np.append(np.flatnonzero(records.is_separator), len(data))
+    last = np.searchsorted(separators, starts) + layout.width - 1
+    cuts = np.minimum(separators.take(last, mode="clip"), stops)
+    filler = separator + blank
+    lacking = np.maximum(layout.width - records.field_counts, 0) * len(filler)
+    padding = Spans(np.frombuffer(filler * layout.width, np.uint8), np.zeros_like(starts), lacking)
+    head, surplus = Spans(data, starts, cuts - starts), Spans(data, cuts, stops - cuts)
+    return splice([head, padding, *added(b""), surplus, layout.newline], height)
 
 
 def as_json_lines(

@@ -9,13 +9,14 @@ import numpy as np
 from admit_cli.arrays import Array, Mask
 from admit_cli.errors import Refusal
 from admit_cli.model.labels import is_outcome_name
+from admit_cli.model.values import Notation
 from admit_cli.phrases import counted, listing, option, quoted
 from admit_cli.progress import Progress
 from admit_cli.tables.applicants import Applicants
-from admit_cli.tables.columns import Column, Numbers, Texts
+from admit_cli.tables.columns import Column, Numbers, Texts, is_empty
 from admit_cli.tables.features import screen_features, settle_gaps
 from admit_cli.tables.loading import Lines, load_columns
-from admit_cli.tables.names import is_count_name, is_id_name, require, split_list
+from admit_cli.tables.names import is_count_name, is_id_name, named_or_numbered, require, split_list
 from admit_cli.tables.options import Choices, Reading
 from admit_cli.tables.outcome import TOLERATED_LOSS, blank_question, guess_target, read_outcome
 from admit_cli.tables.table import Table, open_table
@@ -34,12 +35,12 @@ class _Places(NamedTuple):
 def read_applicants(reading: Reading, choices: Choices, progress: Progress) -> Applicants:
     with open_table(reading) as table:
         written = table.names or [*(f"score{n}" for n in range(1, table.layout.width)), "admitted"]
-        names = [name or f"column {place + 1}" for place, name in enumerate(written)]
+        names = named_or_numbered(written)
         given = _resolve(names, choices)
         free = set(range(len(names))) - given.ignore - given.features - {given.weight}
         named = [place for place in sorted(free) if is_outcome_name(names[place])]
         target = given.target
-        if target is None and table.layout.header is None and not named:
+        if target is None and table.layout.header is None and not named and len(names) - 1 in free:
             target = len(names) - 1
         elif target is None and len(named) == 1:
             target = named[0]
@@ -56,7 +57,7 @@ def read_applicants(reading: Reading, choices: Choices, progress: Progress) -> A
         )
 
     if target is None:
-        filled = [p for p in range(len(names)) if p not in columns or not _is_empty(columns[p])]
+        filled = [p for p in range(len(names)) if p not in columns or not is_empty(columns[p])]
         candidates = {p: column for p, column in columns.items() if p in free}
         target = guess_target(candidates, named, filled[:1] + filled[-1:])
     applicants, blank = _with_outcome(table, names, columns, target, given.weight, choices, lines)
@@ -64,7 +65,7 @@ def read_applicants(reading: Reading, choices: Choices, progress: Progress) -> A
         left_out = listing([names[place] for place in sorted(ids)])
         applicants.notices.append(f"Left out as ids, by name: {left_out}. --features can use them.")
     applicants.features = {
-        names[place]: _without_gap_numbers(columns.pop(place), table.layout.notation.gap_numbers)
+        names[place]: _without_gap_numbers(columns.pop(place), table.layout.notation)
         for place in sorted(given.features or columns.keys() - {target, given.weight})
     }
     insisted = {names[place] for place in given.features}
@@ -111,22 +112,16 @@ def _ask_about_counts(names: list[str], free: set[int], given: _Places) -> None:
         )
 
 
-def _is_empty(column: Column) -> bool:
-    return column.gaps is not None and bool(column.gaps.all())
-
-
 def _refuse_fault(column: Column, label: str, lines: Lines) -> None:
     if isinstance(column, Numbers) and column.fault:
         (line,) = lines.of([column.fault.row])
         raise Refusal(f"{label}, line {line}, column {column.name}: {column.fault.cause}")
 
 
-def _without_gap_numbers(column: Column, gap_numbers: list[float]) -> Column:
-    if isinstance(column, Texts) or not gap_numbers:
+def _without_gap_numbers(column: Column, notation: Notation) -> Column:
+    if isinstance(column, Texts) or not notation.extra_gaps:
         return column
-    return replace(
-        column, values=np.where(np.isin(column.values, gap_numbers), np.nan, column.values)
-    )
+    return replace(column, values=notation.with_gaps(column.values))
 
 
 def _with_outcome(

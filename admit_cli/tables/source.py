@@ -44,7 +44,8 @@ class Source:
                 more = b"" if chunk.endswith((b"\n", b"\r")) else self._raw(size)
                 chunk += more
                 whole_lines = chunk[: max(chunk.rfind(b"\n"), chunk.rfind(b"\r")) + 1]
-                self._decoder = _decoder(self._encoding(whole_lines or chunk if more else chunk))
+                sample = whole_lines if more and whole_lines else chunk
+                self._decoder = _decoder(self._encoding(sample))
             text = self._decoder.decode(chunk, final=not chunk).replace("\ufeff", "")
             if text or not chunk:
                 return text.encode()

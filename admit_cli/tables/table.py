@@ -10,11 +10,12 @@ from admit_cli.errors import Refusal
 from admit_cli.parallel import ordered_map
 from admit_cli.phrases import listing
 from admit_cli.progress import Progress
-from admit_cli.tables import records
+from admit_cli.tables import cutting, records
+from admit_cli.tables.cutting import Cut
 from admit_cli.tables.header import TITLE_ROWS, Expected
 from admit_cli.tables.layout import Layout, column_names, detect
 from admit_cli.tables.options import Reading
-from admit_cli.tables.records import Cut, Records
+from admit_cli.tables.records import Records
 from admit_cli.tables.source import Source, open_source
 
 Result = TypeVar("Result")
@@ -38,7 +39,7 @@ class Table:
 
     def header_record(self) -> Records | None:
         layout = self.layout
-        block = records.one_cut(self._head[layout.header_start : layout.body_start], layout)
+        block = cutting.one_cut(self._head[layout.header_start : layout.body_start], layout)
         return records.examine(block, layout, self.label) if layout.header and block else None
 
     def map(
@@ -50,7 +51,7 @@ class Table:
             rows = records.examine(block, self.layout, self.label)
             return [work(rows)] if len(rows.starts) else []
 
-        blocks = records.cut(self.source, self._head[self.layout.body_start :], self.layout)
+        blocks = cutting.cut(self.source, self._head[self.layout.body_start :], self.layout)
         # The first block runs alone, so that a small file has been judged before a thread starts.
         for results in chain(map(examined, islice(blocks, 1)), ordered_map(examined, blocks)):
             progress(stage, self.source.done())
@@ -71,12 +72,12 @@ def _read_head(
 ) -> tuple[bytes, Layout]:
     head, tried = b"", 0
     while True:
-        chunk = records.read_text(source, max(HEAD_BYTES, len(head)), 1, head)
+        chunk = cutting.read_text(source, max(HEAD_BYTES, len(head)), 1, head)
         head += chunk
         whole = head[: max(head.rfind(b"\n"), head.rfind(b"\r", 0, -1)) + 1] if chunk else head
         lines = max(whole.count(b"\n"), whole.count(b"\r"))
         if len(head) - len(whole) > limits.LINE_BYTES:
-            raise records.line_too_long(reading.label, lines + 1)
+            raise cutting.line_too_long(reading.label, lines + 1)
         is_enough = not chunk or len(head) > 4 * limits.LINE_BYTES
         is_plenty = lines > TITLE_ROWS and len(head) >= HEAD_BYTES
         if not (is_enough or is_plenty or (eager and lines > tried)):

@@ -11,7 +11,7 @@ import pandas as pd
 
 from admit_cli import limits
 from admit_cli.errors import Refusal
-from admit_cli.model.values import defuse, fold
+from admit_cli.model.values import defuse, fold, spelled
 from admit_cli.phrases import listing, quoted
 from admit_cli.tables.options import Reading
 
@@ -37,17 +37,22 @@ def sheet_as_csv(content: bytes, reading: Reading) -> tuple[bytes, str, list[str
     except BaseException as error:  # The reader is Rust, whose panics are not Exceptions.
         raise Refusal(f"{reading.label} is not a workbook that can be read: {error}.") from error
     text = io.StringIO()
-    rows = (map(_as_field, row) for row in sheet.to_numpy().tolist())
-    csv.writer(text, lineterminator="\n").writerows(rows)
+    rows = (
+        [_as_field(cell, reading.decimal or ".") for cell in row]
+        for row in sheet.to_numpy().tolist()
+    )
+    csv.writer(text, delimiter=reading.separator or ",", lineterminator="\n").writerows(rows)
     return text.getvalue().encode(), chosen, [name for name in names if name != chosen]
 
 
-def _as_field(cell: object) -> object:
+def _as_field(cell: object, decimal: str) -> object:
     if isinstance(cell, str):
         return defuse(cell)
     if isinstance(cell, datetime):
         return str(cell).removesuffix(" 00:00:00")
-    return "" if cell != cell else cell  # An error cell arrives as NaN.
+    if isinstance(cell, float):
+        return spelled(cell).replace(".", decimal)  # An error cell arrives as NaN: a gap.
+    return cell
 
 
 def _candidates(names: list[str], reading: Reading) -> list[str]:

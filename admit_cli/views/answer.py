@@ -7,11 +7,12 @@ from typing import Any
 
 from rich.text import Text
 
-from admit_cli.jobs.applicant import Answer, shown
+from admit_cli.jobs.applicant import Answer, added_names
+from admit_cli.jobs.arguments import shown
 from admit_cli.model.trained import Model
 from admit_cli.model.transform import NOT_GIVEN
 from admit_cli.model.values import defuse
-from admit_cli.phrases import chance, counted
+from admit_cli.phrases import chance, counted, exact_percent
 from admit_cli.views.console import styled
 from admit_cli.views.text import Grid
 
@@ -48,7 +49,7 @@ def answer_parts(model: Model, answer: Answer, explain: bool = False) -> list[st
     interval = "none"
     if answer.low is not None and answer.high is not None:
         interval = " to ".join(dict.fromkeys([chance(answer.low), chance(answer.high)]))
-    threshold = f"{100 * answer.threshold:g}%"
+    threshold = exact_percent(answer.threshold)
     side = f"{'at or above' if answer.predicted else 'below'} the threshold of {threshold}"
     if answer.too_close:
         verdict = f"Too close to call: the chance is {side}, but the interval spans it."
@@ -82,7 +83,7 @@ def answer_parts(model: Model, answer: Answer, explain: bool = False) -> list[st
 
 def answer_as_csv(model: Model, answer: Answer, prefix: str, interval: bool) -> bytes:
     given = [shown(model.transform.columns[name], value) for name, value in answer.values.items()]
-    added = [prefix + name for name in ("probability", "predicted", *("low", "high") * interval)]
+    added = added_names(prefix, interval)
     bounds = ["" if bound is None else f"{bound:.6f}" for bound in (answer.low, answer.high)]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

@@ -5,7 +5,7 @@ from rich.text import Text
 from admit_cli.jobs.boundary import Boundary
 from admit_cli.model.logistic import logit
 from admit_cli.model.trained import Model
-from admit_cli.phrases import listing, number
+from admit_cli.phrases import exact_percent, listing, number
 from admit_cli.views.console import notify, show, show_json
 from admit_cli.views.summary import equation, scaling_sentence
 from admit_cli.views.text import held_sentence, signed_terms
@@ -13,7 +13,7 @@ from admit_cli.views.text import held_sentence, signed_terms
 
 def _description(model: Model, found: Boundary) -> str:
     plane = found.plane
-    lead = f"The chance is {100 * found.threshold:g}%"
+    lead = f"The chance is {exact_percent(found.threshold)}"
     side = "above" if found.rising else "below"
     if plane.y is None and found.curves:
         places = listing([number(curve[0, 0], 6) for curve in found.curves])

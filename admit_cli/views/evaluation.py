@@ -3,7 +3,7 @@
 from typing import Any
 
 from admit_cli.jobs.evaluate import Evaluation, Tally
-from admit_cli.phrases import chance, counted, on_lines, percent
+from admit_cli.phrases import chance, counted, exact_percent, on_lines, percent
 from admit_cli.views.console import notify, show, show_json
 from admit_cli.views.text import Grid, count, share, whole
 
@@ -117,7 +117,7 @@ def show_evaluation(evaluation: Evaluation, output_format: str) -> None:
     applicants = counted(overall.applicants, "applicant")
     opening = (
         f"{count(overall.misclassified)} of {applicants} in {evaluation.file} are misclassified "
-        f"at a threshold of {100 * evaluation.threshold:g}%."
+        f"at a threshold of {exact_percent(evaluation.threshold)}."
     )
     where = on_lines(lines, evaluation.misclassified_rows, most=30)
     show(

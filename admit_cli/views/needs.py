@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from admit_cli.jobs.applicant import seen_range, shown
+from admit_cli.jobs.applicant import seen_range
+from admit_cli.jobs.arguments import shown
 from admit_cli.jobs.need import Need, Needs
 from admit_cli.model.trained import Model
-from admit_cli.phrases import listing, number
+from admit_cli.phrases import exact_percent, listing, number
 from admit_cli.views.answer import basis
 from admit_cli.views.console import notify, show, show_json
 from admit_cli.views.text import Grid
@@ -76,7 +77,7 @@ def show_needs(model: Model, found: Needs, output_format: str) -> None:
         ["Column", "Now", "Needed", "95% range"],
         [_row(model, found, n) for n in found.needs],
     )
-    title = f"For a chance of {100 * found.chance:g}%"
+    title = f"For a chance of {exact_percent(found.chance)}"
     if len(found.given) == len(columns):
         title += ", changing one column at a time"
     else:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from admit_cli.jobs.boundary import Boundary
 from admit_cli.jobs.report import SMALLEST_GROUP, Report
-from admit_cli.phrases import chance, counted, listing
+from admit_cli.phrases import chance, counted, exact_percent, listing
 from admit_cli.views import evaluation as measured
 from admit_cli.views import summary
 from admit_cli.views.console import notify, show, show_json
@@ -97,7 +97,7 @@ def as_html(report: Report) -> str:
         performance=summary.performance_grid(model),
         fit=summary.fit_sentence(model),
         applicants=counted(evaluation.overall.applicants, "applicant"),
-        threshold=f"{100 * evaluation.threshold:g}%",
+        threshold=exact_percent(evaluation.threshold),
         is_training_data=evaluation.is_training_data,
         # Only the count: the causes quote cells, which could be names.
         left_out=evaluation.left_out and counted(evaluation.left_out, "row"),

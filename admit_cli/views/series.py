@@ -7,7 +7,8 @@ import numpy as np
 
 from admit_cli.arrays import Floats
 from admit_cli.jobs.boundary import Boundary
-from admit_cli.phrases import chance, number
+from admit_cli.model.logistic import reaches
+from admit_cli.phrases import chance, exact_percent, number
 from admit_cli.views.summary import SOLVERS
 
 if TYPE_CHECKING:
@@ -37,13 +38,13 @@ def crowds(found: Boundary) -> list[Crowd]:
     if found.plane.y is None:
         y = np.where(np.isnan(outcomes), chances, outcomes)
     is_fraction = bool(((outcomes > 0) & (outcomes < 1)).any())
-    cut, said = found.threshold, f"{100 * found.threshold:g}%"
+    cut, said = found.threshold, exact_percent(found.threshold)
     kinds = {
         "rejected": (f"outcome under {said}" if is_fraction else "rejected", outcomes < cut),
         "admitted": (f"outcome {said} or more" if is_fraction else "admitted", outcomes >= cut),
         "unknown": ("applicant", np.isnan(outcomes)),
     }
-    wrong = ((chances >= cut) != (outcomes >= cut)) & ~np.isnan(outcomes) & (not is_fraction)
+    wrong = (reaches(chances, cut) != (outcomes >= cut)) & ~np.isnan(outcomes) & (not is_fraction)
     return [
         Crowd(kind, Series(label, x[here], y[here]), Series("", x[here & wrong], y[here & wrong]))
         for kind, (label, here) in kinds.items()

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from admit_cli.jobs.applicant import example
+from admit_cli.jobs.arguments import example
 from admit_cli.model.storage import DEFAULT_PATH
 from admit_cli.model.trained import Coefficient, Model, Scores
 from admit_cli.model.transform import INTERCEPT

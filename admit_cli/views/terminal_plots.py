@@ -12,7 +12,7 @@ from rich.text import Text
 from admit_cli.arrays import Floats
 from admit_cli.jobs.boundary import Boundary
 from admit_cli.model.logistic import sigmoid
-from admit_cli.phrases import number
+from admit_cli.phrases import exact_percent, number
 from admit_cli.views.console import console
 from admit_cli.views.series import (
     Series,
@@ -54,7 +54,7 @@ def boundary_plot(found: Boundary) -> Text:
         lines = [Layer(Series("chance", across, sigmoid(found.log_odds)), LINE, True)]
     else:
         up = Axis(plane.y.name, found.grid[1][0], found.grid[1][-1])
-        label = f"{100 * found.threshold:g}% boundary"
+        label = f"{exact_percent(found.threshold)} boundary"
         lines = [Layer(Series(label, *curve.T), LINE, True) for curve in found.curves]
     # In a crowd the line would vanish under the marks; among few, it would hide some.
     is_crowded = sum(len(layer.series.x) for layer in layers) > 300

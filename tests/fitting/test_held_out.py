@@ -61,7 +61,16 @@ def test_the_one_step_formula_is_close_on_larger_files(kind, monkeypatch):
 def test_a_level_seen_once_is_held_out_as_the_baseline():
     table = applicants(60).assign(campus=["a", "b"] * 29 + ["a", "c"])
     summary = trained(table).summary
-    assert summary.fitted.log_loss < summary.held_out.log_loss < 1
+    matrix = np.column_stack(
+        [np.ones(60), table.exam1, table.exam2, table.campus == "b", table.campus == "c"]
+    )
+    outcomes = table.admitted.to_numpy()
+    log_odds = [
+        matrix[row] @ firth_fit(np.delete(matrix, row, 0), np.delete(outcomes, row))[0]
+        for row in range(59)
+    ]
+    log_odds.append(matrix[59, :4] @ plain_or_firth(matrix[:59, :4], outcomes[:59]))
+    assert summary.held_out.log_loss == pytest.approx(mean_loss(np.array(log_odds), outcomes))
 
 
 def test_holding_out_the_only_admit_stays_finite():

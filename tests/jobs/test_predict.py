@@ -70,7 +70,7 @@ def test_rows_pass_through_untouched(model, chance, given, expected):
 def test_unscorable_rows_keep_their_place(model, chance):
     output, said = scored(model, "exam1,exam2\n45,85\n,70\nx,70\n45\n1,2,3\ninf,1\n45,85\n")
     assert output.splitlines()[1:] == [
-        f"45,85,{chance},1", ",70,,", "x,70,,", "45,,,", "1,2,3,,", "inf,1,,", f"45,85,{chance},1",
+        f"45,85,{chance},1", ",70,,", "x,70,,", "45,,,", "1,2,,,3", "inf,1,,", f"45,85,{chance},1",
     ]  # fmt: skip
     assert all(f"line {line}: not scored" in said for line in range(3, 8))
 

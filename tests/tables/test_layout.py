@@ -181,6 +181,7 @@ def test_sheets():
     book = workbook(autumn=TABLE, spring=other)
     assert "--sheet" in notices(trained(book))
     assert_fits_like(trained(book, sheet="Spring"), other)
+    assert_fits_like(trained(book, decimal=",", separator=";"), TABLE)
     assert "autumn or spring" in refusal(book, sheet="summer")
 
 

@@ -4,10 +4,11 @@ import io
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from admit_cli.tables.cutting import one_cut
 from admit_cli.tables.header import Expected
 from admit_cli.tables.layout import detect
 from admit_cli.tables.options import Reading
-from admit_cli.tables.records import examine, one_cut
+from admit_cli.tables.records import examine
 
 LAYOUT = detect(b"a,b,c\n1,2,3\n", Reading("-"), Expected())
 

@@ -11,6 +11,7 @@ from matplotlib.ticker import PercentFormatter
 from admit_cli.arrays import Floats
 from admit_cli.jobs.boundary import Boundary
 from admit_cli.model.logistic import logit, sigmoid
+from admit_cli.phrases import exact_percent
 from admit_cli.views.figures.style import BLUE, GREY, INK, ORANGE, label, new_figure
 from admit_cli.views.series import crowds, marked
 from admit_cli.views.text import held_sentence, inert
@@ -57,7 +58,7 @@ def _draw_sigmoid(axes: Axes, found: Boundary) -> None:
         band = sigmoid(log_odds - margins), sigmoid(log_odds + margins)
         axes.fill_between(across, *band, color="#d5e5f2", label="95% interval")
     axes.plot(across, sigmoid(log_odds), color=INK, linewidth=2, label="chance")
-    threshold = f"{100 * found.threshold:g}% threshold"
+    threshold = f"{exact_percent(found.threshold)} threshold"
     axes.axhline(found.threshold, color=GREY, linestyle="--", linewidth=1, label=threshold)
     for curve in found.curves:
         axes.axvline(curve[0, 0], color=GREY, linestyle="--", linewidth=1)
@@ -77,7 +78,7 @@ def _draw_regions(figure: Figure, axes: Axes, found: Boundary) -> None:
     if found.margins is not None:
         _draw_doubt(axes, found.grid, found.log_odds - logit(found.threshold), found.margins)
     for place, curve in enumerate(found.curves):
-        name = "" if place else f"{100 * found.threshold:g}% boundary"
+        name = "" if place else f"{exact_percent(found.threshold)} boundary"
         axes.plot(*curve.T, color=INK, linewidth=2, label=name, zorder=4)
     axes.set_ylim(up[0], up[-1])
     label(axes, "Decision boundary", *(column.name for column in found.plane.axes))

@@ -8,6 +8,7 @@ from matplotlib.ticker import PercentFormatter
 from admit_cli.jobs.evaluate import Evaluation
 from admit_cli.jobs.ranking import Ranking
 from admit_cli.model.logistic import Z_95
+from admit_cli.phrases import exact_percent
 from admit_cli.views.figures.style import BLUE, GREY, INK, label, new_figure
 
 PANEL = 4.4
@@ -51,7 +52,7 @@ def _draw_roc(axes: Axes, evaluation: Evaluation, ranking: Ranking) -> None:
     )
     cells = evaluation.overall.confusion
     point = cells["fp"] / (cells["fp"] + cells["tn"]), cells["tp"] / (cells["tp"] + cells["fn"])
-    axes.plot(*point, "o", color=INK, label=f"threshold {100 * evaluation.threshold:g}%")
+    axes.plot(*point, "o", color=INK, label=f"threshold {exact_percent(evaluation.threshold)}")
     title = f"ROC curve: AUC {ranking.auc:.3f}"
     label(axes, title, "rejected, but predicted admitted", "admitted, and predicted so")
     _frame(axes, "guessing")
