@@ -4,7 +4,7 @@ from threading import Lock
 
 import numpy as np
 
-from admit_cli.arrays import Floats, Indices, Mask
+from admit_cli.arrays import Array, Floats, Indices, Mask
 from admit_cli.jobs.boundary import Plane, Plotted
 from admit_cli.jobs.labelled import Known, map_labelled, outcome_place
 from admit_cli.jobs.scoring import Batch, open_scorer
@@ -55,7 +55,7 @@ class Sample:
         return Plotted(x, y, sigmoid(log_odds), outcomes, notices)
 
 
-def _lowest(lots: Floats) -> slice | Indices:
+def _lowest(lots: Array) -> slice | Indices:
     if len(lots) <= MOST_POINTS:
         return slice(None)
     return np.argpartition(lots, MOST_POINTS)[:MOST_POINTS]
