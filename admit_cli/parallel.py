@@ -45,13 +45,14 @@ def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
     `Executor.map` would take in every item first. Here a thread of its own draws the items,
     so memory stays flat and a finished result never waits for a slow pipe.
     """
-    _keep_blas_on_one_thread()
     threads = thread_count()
     pool = ThreadPoolExecutor(threads)
     pending: Queue[Future[Result] | Exception | None] = Queue(threads + 1)
 
     def feed() -> None:
         try:
+            # Not on the main thread: its ctypes callback would swallow a Ctrl-C there.
+            _keep_blas_on_one_thread()
             for item in items:
                 pending.put(pool.submit(work, item))
             pending.put(None)
