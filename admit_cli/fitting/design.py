@@ -16,6 +16,7 @@ from admit_cli.progress import Progress, unwatched
 Result = TypeVar("Result")
 
 SAMPLE_ROWS = 50_000
+GOLDEN = 0.6180339887498949  # Its multiples spread evenly between 0 and 1, with no period.
 RUN_ROWS = 8  # Neighbours share a cache line.
 # Larger blocks fall out of the cache; with smaller ones the threads queue for the GIL.
 BLOCK_ROWS = 65_536
@@ -32,7 +33,7 @@ def sample_index(height: int, size: int = SAMPLE_ROWS) -> slice | Indices:
         return slice(None)
     runs = size // RUN_ROWS
     edges = np.arange(runs + 1) * height // runs
-    scatter = np.arange(runs) ** 2 * 0.6180339887498949 % 1
+    scatter = np.arange(runs) ** 2 * GOLDEN % 1
     starts = np.asarray(edges[:-1] + scatter * (np.diff(edges) - RUN_ROWS), np.intp)
     return np.add.outer(starts, np.arange(RUN_ROWS)).ravel()
 

@@ -26,8 +26,7 @@ def dependent_terms(design: Design, order: Sequence[int]) -> list[int]:
 def _gram(design: Design) -> Floats:
     def sums(block: Block) -> tuple[Any, ...]:
         # Rank does not depend on row weights, and these keep one wild row from hiding the rest.
-        numbers = block.rows.numbers
-        weights = 1 / (1 + np.einsum("ij,ij->j", numbers, numbers))
+        weights = 1 / block.rows.squared_lengths()
         if block.weights is not None:
             weights *= block.weights > 0
         return (block.rows.gram(weights),)

@@ -101,9 +101,7 @@ def _joint_separators(design: Design, theta: Floats) -> tuple[int, ...]:
 
 def _lengths(block: Block) -> Floats:
     """Rows are scaled to about unit length, so that one tolerance suits them all."""
-    numbers = block.rows.numbers
-    lengths: Floats = np.sqrt(1 + np.einsum("ij,ij->j", numbers, numbers))
-    return lengths
+    return np.sqrt(block.rows.squared_lengths())
 
 
 def _lowest_margins(design: Design, direction: Floats, below: float) -> Floats:

@@ -85,7 +85,7 @@ def typical_values(model: Model) -> Values:
     values: Values = {name: column.typical for name, column in model.transform.columns.items()}
     for name, column in model.transform.numbers.items():
         if column.high > column.low:
-            values[name] = round(values[name], 2 - math.floor(math.log10(column.high - column.low)))
+            values[name] = round(values[name], column.decimals)
     return values
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from admit_cli.arrays import Floats, Mask
 from admit_cli.errors import Refusal
 from admit_cli.jobs.groups import Groups
-from admit_cli.jobs.outcomes import check_extra_field
+from admit_cli.jobs.outcomes import check_extra_field, outcome_reading
 from admit_cli.jobs.scoring import Batch, open_scorer
 from admit_cli.jobs.weights import read_weights, weight_place
 from admit_cli.model.logistic import Z_95, sigmoid
@@ -81,8 +81,10 @@ def forecast(
             return sums, [log_odds, model.margins(rows), *([] if weights is None else [copies])]
 
         totals, pool = np.zeros((1, model.transform.width + 2)), []
-        numbers = [p for p in (counts, scorer.match.presumed_outcome) if p is not None]
-        for sums, kept_rows in scorer.map(measure, numbers, [groups.place] if groups else []):
+        numbers, words = outcome_reading(scorer, scorer.match.presumed_outcome)
+        numbers += [] if counts is None else [counts]
+        words += [] if groups is None else [groups.place]
+        for sums, kept_rows in scorer.map(measure, numbers, words):
             totals = np.pad(totals, ((0, max(0, len(sums) - len(totals))), (0, 0)))
             totals[: len(sums)] += sums
             pool.append(kept_rows)

@@ -28,6 +28,12 @@ class Need(NamedTuple):
     other_crossings: list[float]  # A curve can cross again among the values seen.
 
     @property
+    def direction(self) -> str | None:
+        if self.value is None:
+            return None
+        return "at least" if self.rising else "at most"
+
+    @property
     def within_range(self) -> bool:
         return self.value is not None and self.column.low <= self.value <= self.column.high
 

@@ -5,6 +5,7 @@ from threading import Lock
 import numpy as np
 
 from admit_cli.arrays import Array, Floats, Indices, Mask
+from admit_cli.fitting.design import GOLDEN
 from admit_cli.jobs.boundary import Plane, Plotted
 from admit_cli.jobs.labelled import Known, map_labelled, outcome_place
 from admit_cli.jobs.scoring import Batch, open_scorer
@@ -33,8 +34,8 @@ class Sample:
         self._add(batch, scored, np.full(np.count_nonzero(scored), np.nan))
 
     def _add(self, batch: Batch, kept: slice | Mask, outcomes: Floats) -> None:
-        # Multiples of the golden ratio spread evenly, wherever the blocks happen to be cut.
-        lots = (batch.records.lines[0] + np.arange(len(outcomes))) * 0.6180339887498949 % 1
+        # By line, so that the lots do not depend on where the blocks are cut.
+        lots = (batch.records.lines[0] + np.arange(len(outcomes))) * GOLDEN % 1
         chosen = _lowest(lots)
         rows = np.arange(len(batch.log_odds))[kept][chosen]
         x, y = (batch.values[name][rows] for name in self._axes)

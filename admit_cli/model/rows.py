@@ -32,6 +32,11 @@ class Rows(NamedTuple):
     def numeric(self) -> slice:
         return slice(1, 1 + len(self.numbers))
 
+    def squared_lengths(self) -> Floats:
+        """Of each row, over the intercept and the numeric terms."""
+        squares: Floats = np.einsum("ij,ij->j", self.numbers, self.numbers)
+        return 1 + squares
+
     def take(self, index: slice | Array) -> "Rows":
         return Rows(self.numbers[:, index], self.slots[:, index], self.width)
 

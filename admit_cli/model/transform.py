@@ -48,6 +48,11 @@ class NumberColumn(NamedTuple):
     def gap_complaint(self) -> str:
         return _no_gaps(self.name)
 
+    @property
+    def decimals(self) -> int:
+        """The decimal places that show about a thousandth of the column's range."""
+        return 2 - math.floor(math.log10(self.high - self.low or 1))
+
     def is_outside(self, values: Array) -> Array:
         return (values < self.low) | (values > self.high)
 

@@ -14,8 +14,8 @@ from admit_cli.views.text import Grid
 
 
 def _rounded(need: Need, value: float, way: int = 0) -> str:
-    """To about a thousandth of the column's range; `way` rounds up or down, to the safe side."""
-    places = 2 - math.floor(math.log10(need.column.high - need.column.low or 1))
+    """`way` rounds up or down, to the safe side."""
+    places = need.column.decimals
     if way:
         value = way * math.ceil(way * value * 10**places - 1e-9) / 10**places
     return number(round(value, places), 15)
@@ -27,14 +27,20 @@ def _row(model: Model, found: Needs, need: Need) -> list[str]:
     if need.value is None or not need.within_range:
         return [*row, "any value seen" if need.reachable else "out of reach", ""]
     way = 1 if need.rising else -1
-    needed = f"at {'least' if need.rising else 'most'} {_rounded(need, need.value, way)}"
+    needed = f"{need.direction} {_rounded(need, need.value, way)}"
     if turns := [value for value in need.other_crossings if way * (value - need.value) > 0]:
         turn = _rounded(need, min(turns) if need.rising else max(turns), -way)
         needed += f", at {'most' if need.rising else 'least'} {turn}"
+    return [*row, needed, "" if model.covariance is None else _span(need)]
+
+
+def _span(need: Need) -> str:
     low, high = (None if edge is None else _rounded(need, edge) for edge in (need.low, need.high))
-    spans = {(True, True): f"{low} to {high}", (True, False): f"{low} or more"}
-    spans |= {(False, True): f"{high} or less", (False, False): "no limits"}
-    return [*row, needed, "" if model.covariance is None else spans[bool(low), bool(high)]]
+    if low and high:
+        return f"{low} to {high}"
+    if low:
+        return f"{low} or more"
+    return f"{high} or less" if high else "no limits"
 
 
 def _remarks(found: Needs) -> Iterator[str]:
@@ -61,11 +67,7 @@ def show_needs(model: Model, found: Needs, output_format: str) -> None:
                 "high": need.high,
                 "reachable": need.reachable,
                 "within_range": need.within_range,
-                "direction": None
-                if need.value is None
-                else "at least"
-                if need.rising
-                else "at most",
+                "direction": need.direction,
                 "other_crossings": need.other_crossings,
             }
             for need in found.needs
