@@ -20,6 +20,11 @@ class Descent(NamedTuple):
     trace: list[float]  # Mean costs.
     verdict: str  # converged, still falling or diverging
 
+    @property
+    def cost(self) -> float | None:
+        """Where a diverging run ends is chaotic, so it has no cost worth showing."""
+        return None if self.verdict == "diverging" else self.trace[-1]
+
 
 def safe_rate(design: Design, ridge: Floats) -> float:
     """1 over the greatest curvature, which is at θ = 0: every such step lowers the cost."""

@@ -16,7 +16,7 @@ def show_training(training: Training, path: Path, saved: bool, output_format: st
     if output_format == "json":
         notify(notices)
         runs = [
-            {"learning_rate": d.rate, "verdict": d.verdict, "cost": d.trace[-1], "trace": d.trace}
+            {"learning_rate": d.rate, "verdict": d.verdict, "cost": d.cost, "trace": d.trace}
             for d in training.descents
         ]
         show_json({**model_document(model), "saved": saved, "runs": runs}, notices)
@@ -35,7 +35,7 @@ def show_training(training: Training, path: Path, saved: bool, output_format: st
 
 def _rates_grid(training: Training) -> Grid | None:
     rows = [
-        [f"{d.rate:g}", f"{len(d.trace) - 1:,}", f"{d.trace[-1]:.5g}", d.verdict]
+        [f"{d.rate:g}", f"{len(d.trace) - 1:,}", f"{d.cost:.5g}" if d.cost else "", d.verdict]
         for d in training.descents
     ]
     header = ["Learning rate", "Iterations", "Final cost", "Verdict"]
