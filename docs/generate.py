@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from admit_cli.cli import COMMANDS
+from admit_cli.cli.app import COMMANDS
 
 PAGE = Path(__file__).with_name("commands.md")
 OPENING = """# Command reference

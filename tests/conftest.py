@@ -43,6 +43,6 @@ def saved_model(exams_model_bytes, tmp_path):
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Make a file of a few kB take the road of a large one."""
-    monkeypatch.setattr("admit_cli.tables.table.HEAD_BYTES", 700)
-    monkeypatch.setattr("admit_cli.tables.cutting.BLOCK_BYTES", 600)
+    monkeypatch.setattr("admit_cli.sources.csv.table.HEAD_BYTES", 700)
+    monkeypatch.setattr("admit_cli.sources.csv.cutting.BLOCK_BYTES", 600)
     monkeypatch.setattr("admit_cli.fitting.design.BLOCK_ROWS", 50)

@@ -13,15 +13,13 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import expit
 
-from admit_cli.errors import Refusal
-from admit_cli.jobs.applicant import answer
-from admit_cli.jobs.predict import scored_rows
-from admit_cli.jobs.recipe import Recipe
-from admit_cli.jobs.scoring import open_scorer
-from admit_cli.jobs.train import train
-from admit_cli.model.values import Notation
-from admit_cli.progress import unwatched
-from admit_cli.tables.options import Choices, Reading
+from admit_cli import library
+from admit_cli.cli.values import named
+from admit_cli.scoring.options import Asked
+from admit_cli.sources.options import Input
+from admit_cli.support.keywords import Keywords
+from admit_cli.support.notices import Refusal, with_flags
+from admit_cli.tasks.predict import predictions
 
 TOP = Path(__file__).resolve().parents[1]
 DATA = TOP / "data"
@@ -70,47 +68,44 @@ def written(content, name="table.csv"):
     return name
 
 
-def _fields_of(record, options):
-    return {key: value for key, value in options.items() if key in record._fields}
-
-
-def training(content, **options):
-    assert options.keys() <= {*Reading._fields, *Choices._fields, *Recipe._fields}
-    return train(
-        Reading(written(content), **_fields_of(Reading, options)),
-        Choices(**_fields_of(Choices, options)),
-        Recipe(**_fields_of(Recipe, options)),
-    )
-
-
 def trained(content, **options):
-    return training(content, **options).model
+    return library.train(written(content), **options)
 
 
-def refusal(content, **options):
+def refusal(content, verb=trained, **options):
+    """The message, as the command line gives it."""
     with pytest.raises(Refusal) as caught:
-        trained(content, **options)
-    return str(caught.value)
+        verb(content, **options)
+    return with_flags(caught.value.notice)
+
+
+def notices(record):
+    return " ".join(record.to_dict()["notices"])
+
+
+def typed(model, *words):
+    return named(model.schema, [str(word) for word in words])
+
+
+def asked(model, *words, **options):
+    return library.predict(model, typed(model, *words), **options)
+
+
+def needed(model, words, chance):
+    return library.need(model, typed(model, *words), chance=chance)
+
+
+def scored(model, content, as_json=False, **options):
+    """The output of scoring a file, and the notices."""
+    keywords = Keywords(options)
+    wanted, given = keywords.take(Asked), keywords.take_last(Input, written(content, "new.csv"))
+    with predictions(model, given, wanted) as rows:
+        output = b"".join(rows.written(as_json))
+    return output.decode(), with_flags(" ".join(rows.scorer.notices()))
 
 
 def coefficients(model):
     return {c.term: c.value for c in model.coefficients()}
-
-
-def notices(model):
-    return " ".join(model.summary.notices)
-
-
-def asked(model, *words, threshold=0.5):
-    return answer(model, [str(word) for word in words], threshold, Notation())
-
-
-def scored(model, content, interval=False, prefix="", as_json=False, **options):
-    """The output of scoring a file, and the notices."""
-    reading = Reading(written(content, "new.csv"), **options)
-    with open_scorer(model, reading, unwatched, eager=True) as scorer:
-        output = b"".join(scored_rows(scorer, 0.5, interval, prefix, as_json))
-    return output.decode(), " ".join(scorer.notices())
 
 
 def oracle(table, outcome="admitted", scale=None, **options):

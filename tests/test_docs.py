@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from admit_cli import limits
+from admit_cli.support import limits
 from docs.generate import PAGE, reference
 from tests.support import DATA, SCRIPTS, TOP
 
@@ -65,3 +65,13 @@ def test_every_limit_is_stated():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\(([^)#]+)", text_of(page))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```python" in text_of(p)], ids=lambda page: page.name
+)
+def test_the_python_examples_run(page):
+    shutil.copytree(DATA, "data")
+    code = "".join(re.findall(r"```python\n(.*?)```", text_of(page), re.DOTALL))
+    assert "assert" in code
+    exec(code, {})

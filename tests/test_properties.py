@@ -14,13 +14,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from admit_cli.errors import Refusal
-from admit_cli.jobs.evaluate import evaluate
+from admit_cli import library
 from admit_cli.model import storage
-from admit_cli.progress import unwatched
-from admit_cli.tables.options import Choices, Reading
-from admit_cli.views.answer import answer_parts
-from admit_cli.views.summary import model_document, model_parts
+from admit_cli.support.notices import Refusal
 from tests.support import DATA, admit, applicants, asked, scored, trained, written
 
 seeds = st.integers(0, 10**6)
@@ -67,8 +63,8 @@ def test_block_size_and_threads(seed, block_bytes, block_rows, threads):
     model = trained(text)
     output = scored(model, text)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("admit_cli.tables.table.HEAD_BYTES", block_bytes)
-        patch.setattr("admit_cli.tables.cutting.BLOCK_BYTES", max(block_bytes, 100))
+        patch.setattr("admit_cli.sources.csv.table.HEAD_BYTES", block_bytes)
+        patch.setattr("admit_cli.sources.csv.cutting.BLOCK_BYTES", max(block_bytes, 100))
         patch.setattr("admit_cli.fitting.design.BLOCK_ROWS", block_rows)
         patch.setenv("ADMIT_THREADS", str(threads))
         assert same(answers(trained(text)), answers(model))
@@ -166,8 +162,8 @@ any_table = scraps | st.binary(max_size=200) | mutated(SMALL) | odd_tables()
 def test_any_bytes_as_a_training_table(content, recipe, missing):
     with suppress(Refusal):
         model = trained(content, missing=missing, **recipe)
-        json.dumps(model_document(model), allow_nan=False)
-        assert model_parts(model)
+        json.dumps(model.to_dict(), allow_nan=False)
+        assert repr(model)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -181,7 +177,7 @@ def test_any_bytes_as_a_table_to_score(saved_model, content, as_json):
             chance = json.loads(line)["probability"]
             assert chance is None or 0 <= chance <= 1
     with suppress(Refusal):
-        found = evaluate(model, Reading(written(content)), Choices(), 0.5, None, unwatched)
+        found = library.evaluate(model, written(content))
         assert 0 <= found.overall.accuracy <= 1
 
 
@@ -206,7 +202,7 @@ def test_any_forged_field_in_a_model(saved_model, data):
     part[key] = data.draw(st.sampled_from([None, "x", -1, 0, float("nan"), [], {}, [[1]], b"1"]))
     with suppress(Refusal):
         model = storage.load(Path(written(storage.sealed(document), "m.joblib")))
-        assert model_parts(model) and answer_parts(model, asked(model, 45, 85))
+        assert repr(model) and repr(asked(model, 45, 85))
 
 
 def test_the_example_data_is_what_its_generator_writes(tmp_path):

@@ -1,15 +1,15 @@
 """How well a fit does on its own rows, and on each row when that row is held out."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.arrays import Array, Floats
 from admit_cli.fitting.design import Block, Design
 from admit_cli.fitting.folds import Folds
 from admit_cli.fitting.optimum import Fit
-from admit_cli.model.logistic import ROUNDING, Z_95, Losses, is_hollow
-from admit_cli.model.trained import Scores
+from admit_cli.model.logistic import ROUNDING, Z_95, Losses, is_sure_yet_spans_even
+from admit_cli.model.summary import Scores
+from admit_cli.support.arrays import Array, Floats
 
 
 class Assessment(NamedTuple):
@@ -27,9 +27,9 @@ def assess(design: Design, fit: Fit, folds: Folds, fractional: bool) -> Assessme
         right = (losses.log_odds >= -ROUNDING) == block.outcomes
         return np.array([block.sum(losses.loss), block.sum(right)])
 
-    def sums(block: Block) -> tuple[Any, ...]:
+    def sums(block: Block) -> tuple[Floats, Floats, Floats, float]:
         losses = Losses.of(block.rows.times(fit.theta), block.outcomes)
-        variances = block.rows.variances(fit.flexibility)
+        variances = block.rows.variances(fit.inverse_hessian)
         held_out = _pull(block, losses, variances)
         held_out *= variances
         held_out += losses.log_odds
@@ -90,25 +90,25 @@ def wald_breaks_down(design: Design, fit: Fit) -> bool:
     """Near separation the likelihood is a wall, not a bowl, and its curvature says little:
     applicants far from the boundary then get intervals from 0% to 100%."""
 
-    def sums(block: Block) -> tuple[Any, ...]:
+    def affected(block: Block) -> float:
         margins = Z_95 * np.sqrt(block.rows.variances(fit.covariance))
-        return (block.sum(is_hollow(block.rows.times(fit.theta), margins)),)
+        return block.sum(is_sure_yet_spans_even(block.rows.times(fit.theta), margins))
 
-    return bool(design.sample.total(sums)[0] > 0.05 * design.sample.applicants)
+    return design.sample.total(affected) > 0.05 * design.sample.applicants
 
 
 def jackknife_covariance(design: Design, fit: Fit, folds: Folds) -> Floats:
     """The spread of θ as each applicant in turn is left out."""
 
-    def sums(block: Block) -> tuple[Any, ...]:
+    def sums(block: Block) -> Floats:
         losses = Losses.of(block.rows.times(fit.theta), block.outcomes)
-        pull = _pull(block, losses, block.rows.variances(fit.flexibility))
+        pull = _pull(block, losses, block.rows.variances(fit.inverse_hessian))
         pull[_refitted(block, folds)[1]] = 0
         copies = np.maximum(block.weigh(np.ones(len(pull))), 1)
-        return (block.rows.gram(copies * pull**2),)
+        return block.rows.gram(copies * pull**2)
 
     shifts = folds.thetas - fit.theta
     copies = 1 if design.weights is None else np.maximum(design.weights[folds.rows], 1)
-    one_step = fit.flexibility @ design.total(sums)[0] @ fit.flexibility
+    one_step = fit.inverse_hessian @ design.total(sums) @ fit.inverse_hessian
     covariance: Floats = one_step + (shifts.T * copies) @ shifts
     return covariance

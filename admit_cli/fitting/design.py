@@ -1,41 +1,24 @@
 """The training rows, visited block by block."""
 
-import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, reduce
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property, reduce
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from admit_cli.arrays import Array, Floats, Indices
 from admit_cli.model.rows import Rows
-from admit_cli.parallel import ordered_map
-from admit_cli.progress import Progress, unwatched
+from admit_cli.support.arrays import Array, Floats, Indices
+from admit_cli.support.progress import progress
+from admit_cli.support.sampling import SAMPLE_ROWS, sample_index
+from admit_cli.support.sums import add
+from admit_cli.support.threads import ordered_map
 
 Result = TypeVar("Result")
 
-SAMPLE_ROWS = 50_000
-GOLDEN = 0.6180339887498949  # Its multiples spread evenly between 0 and 1, with no period.
-RUN_ROWS = 8  # Neighbours share a cache line.
 # Larger blocks fall out of the cache; with smaller ones the threads queue for the GIL.
 BLOCK_ROWS = 65_536
 BLOCK_CELLS = 1 << 20
-
-
-@lru_cache(maxsize=4)
-def sample_index(height: int, size: int = SAMPLE_ROWS) -> slice | Indices:
-    """Every row of a small file, or a few from each stretch of a large one.
-
-    A fixed stride would fall into step with a periodic file.
-    """
-    if height <= 2 * size:
-        return slice(None)
-    runs = size // RUN_ROWS
-    edges = np.arange(runs + 1) * height // runs
-    scatter = np.arange(runs) ** 2 * GOLDEN % 1
-    starts = np.asarray(edges[:-1] + scatter * (np.diff(edges) - RUN_ROWS), np.intp)
-    return np.add.outer(starts, np.arange(RUN_ROWS)).ravel()
 
 
 class Block(NamedTuple):
@@ -62,7 +45,6 @@ class Design:
     outcomes: Array
     weights: Array | None
     extents: Floats  # A bound on each term's size.
-    progress: Progress = unwatched
     stage: str = "Fitting"
 
     @classmethod
@@ -121,14 +103,14 @@ class Design:
         """One pass over the rows. The order is fixed, so sums do not depend on the threads."""
         size = self._block_rows
         if self.height <= size:
-            self.progress(self.stage, None)
+            progress(self.stage, None)
             yield work(self._only_block)
             return
         starts = range(0, self.height, size)
         results = ordered_map(lambda start: work(self.block(start, start + size)), starts)
         for start, result in zip(starts, results, strict=True):
-            self.progress(self.stage, start / self.height)
+            progress(self.stage, start / self.height)
             yield result
 
-    def total(self, work: Callable[[Block], tuple[Any, ...]]) -> tuple[Any, ...]:
-        return reduce(lambda sums, more: tuple(map(operator.add, sums, more)), self.map(work))
+    def total(self, work: Callable[[Block], Result]) -> Result:
+        return reduce(add, self.map(work))

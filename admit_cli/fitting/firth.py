@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from admit_cli.arrays import Floats
 from admit_cli.fitting import solvers
-from admit_cli.fitting.design import SAMPLE_ROWS, Block, Design
+from admit_cli.fitting.design import Block, Design
 from admit_cli.fitting.objective import firth_loss, intercept_loss, invert, log_loss
 from admit_cli.fitting.optimum import NEWTON_ITERATIONS, SETTLED, Fit, settled
 from admit_cli.fitting.solvers import Run, Stop, minimise
+from admit_cli.support.arrays import Floats
+from admit_cli.support.sampling import SAMPLE_ROWS
 
 
 def firth(design: Design, separators: tuple[int, ...], theta: Floats) -> Fit:
     """Then the intercept is refitted, so that the chances add up to the admissions (FLIC)."""
     run = _descend(design, theta)
     covariance = invert(log_loss(design)(run.theta, True).hessian)
-    flexibility = invert(firth_loss(design)(run.theta, True).hessian)
+    inverse_hessian = invert(firth_loss(design)(run.theta, True).hessian)
     theta = run.theta.copy()
     if design.outcomes.min() < design.outcomes.max():
         objective = intercept_loss(design, run.theta)
@@ -25,7 +26,7 @@ def firth(design: Design, separators: tuple[int, ...], theta: Floats) -> Fit:
             lambda step, _: Stop.CONVERGED if abs(step[0]) < SETTLED else None,
             NEWTON_ITERATIONS,
         ).theta
-    return Fit(theta, run.trace, run.stop, covariance, flexibility, separators)
+    return Fit(theta, run.trace, run.stop, covariance, inverse_hessian, separators)
 
 
 def sharpened(design: Design, theta: Floats) -> Floats:

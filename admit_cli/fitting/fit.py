@@ -1,11 +1,11 @@
 """Fit by maximum likelihood, or find that there is no maximum and use Firth's fit."""
 
-from admit_cli.arrays import Floats
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.firth import firth, sharpened
 from admit_cli.fitting.objective import log_loss
 from admit_cli.fitting.optimum import NEWTON_ITERATIONS, Fit, approach, as_fit, finish, warm_start
 from admit_cli.fitting.separation import pure_levels, separating_terms
+from admit_cli.support.arrays import Floats
 
 
 def fit(design: Design, ridge: Floats, solver: str = "bfgs", iterations: int | None = None) -> Fit:
@@ -23,8 +23,8 @@ def fit(design: Design, ridge: Floats, solver: str = "bfgs", iterations: int | N
     run = finish(design, objective, theta, allowed, watch_for_runaway=may_separate)
     found = as_fit(run, costs)
     # A variance inflated this far means a curvature lost in rounding, which proves nothing.
-    is_blind = (found.covariance.diagonal() * run.last.hessian.diagonal()).max() > 1e11
-    if not may_separate or (found.converged and not is_blind):
+    is_singular = (found.covariance.diagonal() * run.last.hessian.diagonal()).max() > 1e11
+    if not may_separate or (found.converged and not is_singular):
         return found
     if separators := separating_terms(design, found.theta):
         return firth(design, separators, start.theta)

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.arrays import Floats, Indices
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.firth import firth
 from admit_cli.fitting.fit import fit
@@ -12,6 +11,8 @@ from admit_cli.fitting.objective import invert
 from admit_cli.fitting.optimum import SETTLED, Fit, refit
 from admit_cli.fitting.rank import dependent_terms
 from admit_cli.model.logistic import Losses, logit
+from admit_cli.support.arrays import Floats, Indices
+from admit_cli.support.progress import progress
 
 ALL_ROWS_UP_TO = 200
 # In a file up to this size, the rows of highest leverage are refitted.
@@ -58,7 +59,7 @@ def exact_folds(design: Design, full: Fit, ridge: Floats, budget: float = BUDGET
     for fold in np.flatnonzero(np.isnan(thetas[:, 0])):
         kept = fold_weights[fold] > 0
         rest = Design.from_matrix(matrix[kept], design.outcomes[kept], fold_weights[fold, kept])
-        design.progress(design.stage, fold / len(rows))
+        progress(design.stage, fold / len(rows))
         thetas[fold] = _fit_alone(rest, full, ridge, bool(full.separators or holds_up_a_term[fold]))
     return Folds(rows, thetas, np.einsum("ij,ij->i", matrix[rows], thetas))
 

@@ -1,13 +1,13 @@
 """The functions that the solvers minimise. Costs are sums over applicants, not means."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.arrays import Floats
 from admit_cli.fitting.design import Block, Design
 from admit_cli.model.logistic import Losses
+from admit_cli.support.arrays import Floats
 
 
 class Point(NamedTuple):
@@ -37,7 +37,7 @@ def log_loss(design: Design, ridge: Floats | None = None) -> Objective:
     penalty = np.zeros(design.width) if ridge is None else ridge
 
     def evaluate(theta: Floats, with_hessian: bool) -> Point:
-        def sums(block: Block) -> tuple[Any, ...]:
+        def sums(block: Block) -> tuple[float, Floats, Floats]:
             rows = block.rows
             losses = Losses.of(rows.times(theta), block.outcomes)
             return (
@@ -49,7 +49,9 @@ def log_loss(design: Design, ridge: Floats | None = None) -> Objective:
         cost, gradient, hessian = design.total(sums)
         if with_hessian:
             hessian = hessian + np.diag(penalty)
-        return Point(theta, cost + penalty @ theta**2 / 2, gradient + penalty * theta, hessian)
+        return Point(
+            theta, cost + float(penalty @ theta**2) / 2, gradient + penalty * theta, hessian
+        )
 
     return evaluate
 
@@ -66,7 +68,7 @@ def firth_loss(design: Design) -> Objective:
         point = plain(theta, True)
         covariance = invert(point.hessian)
 
-        def sums(block: Block) -> tuple[Any, ...]:
+        def sums(block: Block) -> tuple[Floats, Floats]:
             rows = block.rows
             losses = Losses.of(rows.times(theta), block.outcomes)
             curvature = losses.curvature
@@ -90,7 +92,7 @@ def intercept_loss(design: Design, theta: Floats) -> Objective:
     """The log loss as a function of a shift in the intercept alone."""
 
     def evaluate(shift: Floats, with_hessian: bool) -> Point:
-        def sums(block: Block) -> tuple[Any, ...]:
+        def sums(block: Block) -> tuple[float, float, float]:
             losses = Losses.of(block.rows.times(theta) + shift[0], block.outcomes)
             return block.sum(losses.loss), block.sum(losses.residual), block.sum(losses.curvature)
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.arrays import Floats
 from admit_cli.fitting import solvers
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.objective import Objective, invert, log_loss
 from admit_cli.fitting.solvers import Run, Stop, StopRule, minimise
+from admit_cli.support.arrays import Floats
 
 NEWTON_ITERATIONS = 200
 # A step in which no term moves the log-odds further than this leaves an error near its square.
@@ -24,7 +24,7 @@ class Fit(NamedTuple):
     # The inverse of X'WX plus any ridge.
     covariance: Floats
     # The inverse Hessian of what was minimised: how far one row can pull θ.
-    flexibility: Floats
+    inverse_hessian: Floats
     # Empty, unless these terms separate the outcomes and the fit is Firth's.
     separators: tuple[int, ...] = ()
 

@@ -1,12 +1,12 @@
 """Find the terms that add nothing to those before them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from admit_cli.arrays import Floats
-from admit_cli.fitting.design import SAMPLE_ROWS, Block, Design
+from admit_cli.fitting.design import Block, Design
+from admit_cli.support.arrays import Floats
+from admit_cli.support.sampling import SAMPLE_ROWS
 
 # The share of a term's sum of squares that earlier terms must leave unexplained.
 TOLERANCE = 1e-11
@@ -24,15 +24,14 @@ def dependent_terms(design: Design, order: Sequence[int]) -> list[int]:
 
 
 def _gram(design: Design) -> Floats:
-    def sums(block: Block) -> tuple[Any, ...]:
+    def sums(block: Block) -> Floats:
         # Rank does not depend on row weights, and these keep one wild row from hiding the rest.
         weights = 1 / block.rows.squared_lengths()
         if block.weights is not None:
             weights *= block.weights > 0
-        return (block.rows.gram(weights),)
+        return block.rows.gram(weights)
 
-    gram: Floats = design.total(sums)[0]
-    return gram
+    return design.total(sums)
 
 
 def _dependent(gram: Floats, order: Sequence[int]) -> list[int]:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from admit_cli.arrays import Floats
 from admit_cli.fitting.design import Block, Design
+from admit_cli.support.arrays import Floats
 
 TOLERANCE = 1e-7
 ROWS_PER_ROUND = 1000
@@ -19,12 +19,12 @@ def pure_levels(design: Design) -> tuple[int, ...]:
     if not len(design.block(0, 1).rows.slots):
         return ()
 
-    def counts(block: Block) -> tuple[Any, ...]:
+    def counts(block: Block) -> Floats:
         sides = block.weigh(block.outcomes), block.weigh(1 - block.outcomes)
         slots = block.rows.slots
-        return (np.array([[np.bincount(s, side, design.width) for s in slots] for side in sides]),)
+        return np.array([[np.bincount(s, side, design.width) for s in slots] for side in sides])
 
-    admitted, rejected = design.total(counts)[0]
+    admitted, rejected = design.total(counts)
     terms: list[int] = []
     for present, pure in zip(
         admitted + rejected > 0, (admitted > 0) != (rejected > 0), strict=True
@@ -69,11 +69,11 @@ def _joint_separators(design: Design, theta: Floats) -> tuple[int, ...]:
     from scipy.optimize import linprog
     from scipy.sparse import csr_array, hstack
 
-    def signed_totals(block: Block) -> tuple[Any, ...]:
+    def signed_totals(block: Block) -> Floats:
         yes, no = _sides(block)
-        return (block.rows.totals((yes * 1.0 - no) / _lengths(block)),)
+        return block.rows.totals((yes * 1.0 - no) / _lengths(block))
 
-    mean = design.total(signed_totals)[0]
+    mean = design.total(signed_totals)
     mean /= max(np.abs(mean).max(), 1e-300)
     costs = np.ones(design.width)
     costs[0] = 1e-6

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.arrays import Floats
 from admit_cli.fitting.objective import Objective, Point, invert
+from admit_cli.support.arrays import Floats
 
 
 class Stop(Enum):

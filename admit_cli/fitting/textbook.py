@@ -1,29 +1,18 @@
 """Gradient descent as the course teaches it: from θ = 0, at a fixed rate."""
 
-from typing import NamedTuple
+from typing import Literal
 
 import numpy as np
 
-from admit_cli.arrays import Floats
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.objective import log_loss
 from admit_cli.fitting.solvers import Stop, fixed_rate, minimise
+from admit_cli.model.summary import Descent
+from admit_cli.support.arrays import Floats
 
 ITERATIONS = 10_000
 # How near the optimum's mean cost counts as having arrived.
 ARRIVED = 1e-10
-
-
-class Descent(NamedTuple):
-    rate: float
-    theta: Floats
-    trace: list[float]  # Mean costs.
-    verdict: str  # converged, still falling or diverging
-
-    @property
-    def cost(self) -> float | None:
-        """Where a diverging run ends is chaotic, so it has no cost worth showing."""
-        return None if self.verdict == "diverging" else self.trace[-1]
 
 
 def safe_rate(design: Design, ridge: Floats) -> float:
@@ -34,7 +23,8 @@ def safe_rate(design: Design, ridge: Floats) -> float:
 
 def descend(
     design: Design, ridge: Floats, rate: float, iterations: int, optimum: Floats
-) -> Descent:
+) -> tuple[Descent, Floats]:
+    """The run, and the θ at which it ended."""
     objective = log_loss(design, ridge)
     step_rate = rate / design.applicants
 
@@ -45,11 +35,12 @@ def descend(
         start = objective(np.zeros(design.width), False)
         run = minimise(objective, start, fixed_rate(step_rate), rule, iterations)
     trace = np.array(run.trace) / design.applicants
+    verdict: Literal["converged", "still falling", "diverging"]
     if trace[-1] - objective(optimum, False).cost / design.applicants < ARRIVED:
         verdict = "converged"
     else:
         verdict = "diverging" if run.stop is Stop.STALLED or _swings(trace) else "still falling"
-    return Descent(rate, run.theta, trace.tolist(), verdict)
+    return Descent(rate, tuple(trace.tolist()), verdict), run.theta
 
 
 def _swings(trace: Floats) -> bool:

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from admit_cli.arrays import Floats
 from admit_cli.fitting.assessment import assess
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.fit import fit
 from admit_cli.fitting.folds import BUDGET, exact_folds, no_folds
 from admit_cli.fitting.objective import invert
 from admit_cli.fitting.optimum import Fit, refit
+from admit_cli.support.arrays import Floats
 
 STRENGTHS = (1000, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
 # Past this many multiplications for one Hessian, a pass for each strength is slow.

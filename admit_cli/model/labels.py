@@ -1,9 +1,13 @@
 """The outcome column: which labels mean admitted."""
 
+import math
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from admit_cli.model.values import GAP_WORDS, Notation, fold
+from admit_cli.support.arrays import Array
+from admit_cli.support.notices import Unusable
+from admit_cli.support.phrases import listing, quoted
 
 OUTCOME_NAMES = frozenset(
     {
@@ -41,34 +45,56 @@ def negated(label: str) -> str | None:
 
 
 def is_blank_label(label: str, notation: Notation) -> bool:
-    # --na 0 is meant for the scores; it must not wipe out the rejections.
+    # A gap code of 0 is meant for the scores; it must not wipe out the rejections.
     marked = notation.marks_gap(label) and fold(label) not in ("0", "1")
     return marked or fold(label) in GAP_WORDS
 
 
 class Outcome(NamedTuple):
+    """The outcome column, and what each of its labels means."""
+
     column: str
     positive: tuple[str, ...] = ()
     negative: tuple[str, ...] = ()
-    # "negative" or "skip", where the user said what a blank means.
-    blank: str | None = None
+    # What a blank means, and what a label that is not listed means, where the user said.
+    blank: Literal["negative", "skip"] | None = None
+    others: Literal["negative", "skip"] | None = None
 
     @property
     def is_chance(self) -> bool:
         """The outcomes are fractions, not two classes."""
         return not self.positive
 
-    def trained_meaning(self, label: str) -> float | None:
+    def read(self, label: str, notation: Notation) -> float:
+        """1, 0 or a chance; NaN for no outcome."""
         for meaning, labels in (1.0, self.positive), (0.0, self.negative):
             if fold(label) in map(fold, labels):
                 return meaning
-        return None
+        if is_blank_label(label, notation):
+            return 0.0 if self.blank == "negative" else math.nan
+        if self.others:
+            return 0.0 if self.others == "negative" else math.nan
+        if self.is_chance and (amount := notation.amount(label)):
+            if 0 <= (chance := as_chance(*amount)) <= 1:
+                return chance
+        elif self._is_plain and (known := known_meaning(label)) is not None:
+            return known
+        listed = listing(self.positive + self.negative, joiner="or")
+        expected = "a chance from 0 to 1" if self.is_chance else f"one of {listed}"
+        raise Unusable(f"{self.column} is {quoted(label)}, which is not {expected}")
 
-    def meaning(self, label: str) -> float | None:
-        """Also reads `yes` for a model trained on `1`, but not for one trained on 1 and 2."""
-        plain = all(known_meaning(yes) == 1 for yes in self.positive) and all(
-            known_meaning(no) == 0 or negated(no) for no in self.negative
+    @property
+    def _is_plain(self) -> bool:
+        """Then `yes` can be read for `1`. For a model trained on 1 and 2 it cannot."""
+        return (
+            all(known_meaning(yes) == 1 for yes in self.positive)
+            and all(known_meaning(no) == 0 or negated(no) for no in self.negative)
+            and not names_rejection(self.column)
         )
-        plain = plain and not names_rejection(self.column)
-        trained = self.trained_meaning(label)
-        return known_meaning(label) if trained is None and plain else trained
+
+
+Value = TypeVar("Value", float, Array)
+
+
+def as_chance(value: Value, unit: str) -> Value:
+    return value / 100 if unit == "%" else value

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.arrays import Array, Floats, Mask
+from admit_cli.support.arrays import Array, Floats, Mask
 
 Z_95 = 1.959963984540054
 SURE = math.log(99)  # The log-odds of 99%.
@@ -23,7 +23,7 @@ def logit(probability: float) -> float:
     return float(np.log(probability) - np.log1p(-probability))
 
 
-def is_hollow(log_odds: Floats, margins: Floats) -> Mask:
+def is_sure_yet_spans_even(log_odds: Floats, margins: Floats) -> Mask:
     """An all but certain chance whose interval still reaches past 50%."""
     distance = np.abs(log_odds)
     return (distance > SURE) & (margins > distance)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.arrays import Array, Floats, Indices
+from admit_cli.support.arrays import Array, Floats, Indices
 
 
 class Rows(NamedTuple):

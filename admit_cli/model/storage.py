@@ -1,36 +1,33 @@
 """The model file: a dict of plain values, written by joblib. See docs/model-format.md."""
 
 import io
-import math
 import pickle
 import re
 import zlib
+from dataclasses import fields
 from pathlib import Path
-from types import NoneType
-from typing import Any, NoReturn, get_args, get_origin
+from typing import Any, NoReturn
 
-import numpy as np
+from admit_cli.model.migrations import MIGRATIONS
+from admit_cli.model.plain import as_plain, restored
+from admit_cli.model.trained import Model
+from admit_cli.support import limits
+from admit_cli.support.atomic import replacing
+from admit_cli.support.notices import Refusal, option
 
-from admit_cli import limits
-from admit_cli.atomic import replacing
-from admit_cli.errors import Refusal
-from admit_cli.model.labels import Outcome
-from admit_cli.model.trained import Model, Origin, Summary
-from admit_cli.model.transform import CategoryColumn, NumberColumn, Term, Transform
-
-DEFAULT_PATH = Path("admit.joblib")
 FORMAT = "admit-model"
-VERSION = 1
+VERSION = 2
 
 _SEAL = re.compile(rb"admit-crc32:([0-9a-f]{8})")
 _EDGE = 64  # The format's name lies this near the start, and the checksum this near the end.
-_COLUMN_KINDS = {"number": NumberColumn, "category": CategoryColumn}
 
 
 def save(model: Model, path: Path) -> None:
-    content = sealed({"format": FORMAT, "version": VERSION, **_to_plain(model)})
+    content = sealed({"format": FORMAT, "version": VERSION, **as_plain(model)})
     if len(content) > limits.MODEL_BYTES:
-        raise Refusal("The model is past the limit on a model file's size. Use fewer --features.")
+        raise Refusal(
+            f"The model is past the limit on a file's size. Use fewer {option('features')}."
+        )
     with replacing(path) as file:
         file.write(content)
 
@@ -64,7 +61,7 @@ def check_replaceable(path: Path) -> None:
         is_foreign = is_pickle and tail.endswith(pickle.STOP) and not _SEAL.search(tail)
         if path.suffix.lower() == ".joblib" and not is_foreign:
             return
-    raise Refusal(f"{path} is not an admit model, so it will not be replaced. Change --model.")
+    raise Refusal(f"{path} is not an admit model, so it will not be replaced.")
 
 
 class _PlainUnpickler(pickle.Unpickler):
@@ -76,105 +73,41 @@ class _PlainUnpickler(pickle.Unpickler):
 
 def load(path: Path) -> Model:
     if not path.exists():
-        raise Refusal(
-            f"There is no model at {path}. Train one with: admit train FILE "
-            "(or name another with --model)."
-        )
-    mend = "Train again with: admit train FILE"
+        raise Refusal(f"There is no model at {path}.")
     content = b""
     if path.is_file():
         if path.stat().st_size > limits.MODEL_BYTES:
             size = limits.MODEL_BYTES // limits.MEGABYTE
-            raise Refusal(f"{path} is past the limit of {size} MB for a model. Check --model.")
+            raise Refusal(f"{path} is past the limit of {size} MB for a model.")
         content = path.read_bytes()
     seal = _SEAL.search(content, max(0, len(content) - _EDGE))
     if not seal and FORMAT.encode() not in content[:_EDGE]:
-        raise Refusal(f"{path} is not an admit model. Check --model. {mend}")
+        raise Refusal(f"{path} is not an admit model.")
     if not seal or seal[1] != _checksum(content[: seal.start(1)], content[seal.end(1) :]):
-        raise Refusal(f"{path} is damaged or was edited: its checksum does not match. {mend}")
+        raise Refusal(f"{path} is damaged or was edited: its checksum does not match.")
     try:
         document = _PlainUnpickler(io.BytesIO(content)).load()
-        if document["version"] > VERSION:
+        if (version := document["version"]) > VERSION:
             raise Refusal(
-                f"{path} was saved by a newer admit (format version {document['version']}; "
-                f"this one reads up to {VERSION}). Upgrade admit, or train again."
+                f"{path} was saved by a newer admit (format version {version}; "
+                f"this one reads up to {VERSION}). Upgrade admit."
             )
-        return _from_plain(document)
+        for earlier in range(version, VERSION):
+            document = MIGRATIONS[earlier](document)
+        return _whole_model(document)
     except Refusal:
         raise
     except Exception as error:  # A forged pickle can fail in any way.
-        raise Refusal(f"{path} is damaged: it does not hold a whole model. {mend}") from error
+        raise Refusal(f"{path} is damaged: it does not hold a whole model.") from error
 
 
-def _plain(value: Any) -> Any:
-    if hasattr(value, "_asdict"):
-        return {key: _plain(item) for key, item in value._asdict().items()}
-    if isinstance(value, tuple | list):
-        return [_plain(item) for item in value]
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
-
-
-def _to_plain(model: Model) -> dict[str, Any]:
-    kinds = {kind: name for name, kind in _COLUMN_KINDS.items()}
-    columns = model.transform.columns.values()
-    return {
-        "columns": [{"kind": kinds[type(column)], **_plain(column)} for column in columns],
-        "terms": _plain(model.transform.terms),
-        "theta": _plain(model.theta),
-        # Bytes, because joblib's pickler spends a Python call on each float of a list.
-        "covariance": None
-        if model.covariance is None
-        else model.covariance.astype("<f8").tobytes(),
-        "term_means": _plain(model.term_means),
-        "outcome": _plain(model.outcome),
-        "origin": _plain(model.origin),
-        "summary": _plain(model.summary),
-    }
-
-
-def _restored(kind: Any, value: Any) -> Any:
-    """The plain value as the annotated type, so that nothing of another shape gets further."""
-    options = get_args(kind)
-    if get_origin(kind) is tuple and isinstance(value, list):
-        return tuple(_restored(options[0], item) for item in value)
-    if NoneType in options:
-        return None if value is None else _restored(options[0], value)
-    if hasattr(kind, "_fields"):
-        return kind(
-            **{key: _restored(kind.__annotations__[key], value[key]) for key in kind._fields}
-        )
-    if kind is float and type(value) in (int, float) and math.isfinite(value):
-        return float(value)
-    if kind is not float and type(value) is kind:
-        return value
-    raise TypeError(f"not a {kind}")
-
-
-def _from_plain(document: dict[str, Any]) -> Model:
-    columns = [_restored(_COLUMN_KINDS[fields["kind"]], fields) for fields in document["columns"]]
-    transform = Transform(columns, _restored(tuple[Term, ...], document["terms"]))
-    width, covariance = transform.width, document["covariance"]
-    theta, term_means = (
-        np.reshape(_restored(tuple[float, ...], document[key]), width)
-        for key in ("theta", "term_means")
-    )
-    model = Model(
-        transform,
-        theta,
-        None if covariance is None else np.frombuffer(covariance, "<f8").reshape(width, width),
-        term_means,
-        _restored(Outcome, document["outcome"]),
-        _restored(Origin, document["origin"]),
-        _restored(Summary, document["summary"]),
-    )
-    summary = model.summary
-    is_known = summary.solver in ("bfgs", "gd", "newton") and summary.method in (
-        "mle",
-        "firth",
-        "l2",
-    )
-    if not (
-        is_known and summary.applicants > 0 and all(c.scale > 0 for c in transform.numbers.values())
-    ):
+def _whole_model(document: dict[str, Any]) -> Model:
+    parts = {f.name: restored(f.type, document[f.name]) for f in fields(Model) if f.init}
+    model = Model(**parts)
+    rows = model.encode(model.schema.typical_values())  # Fails unless the parts fit together.
+    model.margins(rows), model.pushes(rows), model.schema.spell(model.schema.typical_values())
+    for term, _ in model.transform.spans:
+        term.names(model.schema)
+    if model.theta.shape != (model.transform.width,) or model.summary.applicants <= 0:
         raise ValueError("no training gives these values")
     return model

@@ -3,12 +3,15 @@
 import math
 import re
 import unicodedata
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli import limits
-from admit_cli.arrays import Array, Floats
+from admit_cli.support import limits
+from admit_cli.support.arrays import Array, Floats
+from admit_cli.support.notices import Unusable, option
+from admit_cli.support.phrases import quoted
 
 GAP_WORDS = ("", "na", "n/a", "nan", "#n/a", "null")
 FORMULA_STARTS = "=+-@"
@@ -84,7 +87,7 @@ class Notation(NamedTuple):
     extra_gaps: tuple[str, ...] = ()
 
     def marks_gap(self, text: str) -> bool:
-        """Blank, or a word given with --na. Among categories `NA` is a value like any other."""
+        """Blank, or a word that the user named. Among categories `NA` is a value like any other."""
         return fold(text) in ("", *map(fold, self.extra_gaps))
 
     @property
@@ -97,7 +100,7 @@ class Notation(NamedTuple):
         return "," if self.decimal == "." else "."
 
     def with_gaps(self, values: Array) -> Array:
-        """NaN in place of each number that --na names."""
+        """NaN in place of each number that the user named as a gap."""
         numbers = self.gap_numbers
         return np.where(np.isin(values, numbers), np.nan, values) if numbers else values
 
@@ -140,6 +143,13 @@ class Notation(NamedTuple):
             else None
         )
 
+    def read(self, text: str, name: str) -> Amount:
+        """As `amount`, for a value of the column `name`, with the cause if it is no number."""
+        amount = self.amount(text)
+        if amount is None:
+            raise Unusable(f"{name} {quoted(text)} {self.complaint(text)}")
+        return amount
+
     def complaint(self, text: str) -> str:
         """Why `amount` gave None, to follow the quoted text."""
         values = [amount.value for amount in readings(text).values()]
@@ -148,7 +158,22 @@ class Notation(NamedTuple):
         if not values or abs(values[0]) > limits.MAGNITUDE:
             return f"is not a finite number within ±{limits.MAGNITUDE:g}"
         if len(values) == 2:
-            return (
-                f"could be {spelled(values[0])} (--decimal .) or {spelled(values[1])} (--decimal ,)"
+            point, comma = (
+                f"{spelled(v)} ({option('decimal', m)})" for v, m in zip(values, ".,", strict=True)
             )
-        return f'does not fit the decimal mark "{self.decimal}" (set by --decimal)'
+            return f"could be {point} or {comma}"
+        return f'does not fit the decimal mark "{self.decimal}" ({option("decimal")})'
+
+
+def find_name(name: str, names: Iterable[str]) -> str | None:
+    """The name as it is spelt among `names`."""
+    key = fold(name)
+    return next((other for other in names if fold(other) == key), None)
+
+
+def split_list(typed: Iterable[str], whole: Collection[str]) -> list[str]:
+    """Split `a,b` at its commas, unless it is itself one of the `whole` items."""
+    items = (
+        item for text in typed for item in ([text] if find_name(text, whole) else text.split(","))
+    )
+    return [item.strip() for item in items if item.strip()]

@@ -1,39 +1,47 @@
 """The report: one HTML page with everything inside it."""
 
 from base64 import b64encode
-from pathlib import Path, PurePath
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
-from admit_cli.jobs.boundary import Boundary
-from admit_cli.jobs.report import SMALLEST_GROUP, Report
-from admit_cli.phrases import chance, counted, exact_percent, listing
-from admit_cli.views import evaluation as measured
-from admit_cli.views import summary
-from admit_cli.views.console import notify, show, show_json
-from admit_cli.views.figures.boundary import boundary_figure, caption_of
+from admit_cli.support.notices import with_flags
+from admit_cli.support.phrases import chance, counted, exact_percent, listing
+from admit_cli.tasks.boundary import Boundary
+from admit_cli.tasks.report import SMALLEST_GROUP, Report
+from admit_cli.views.figures import boundary as boundary_picture
+from admit_cli.views.figures import evaluation as quality_picture
+from admit_cli.views.figures.boundary import caption_of
 from admit_cli.views.figures.primer import loss_figure, sigmoid_figure
-from admit_cli.views.figures.quality import separate_figures
 from admit_cli.views.figures.style import rendered
-from admit_cli.views.text import Grid, inert, share
+from admit_cli.views.pages import page
+from admit_cli.views.terminal import evaluation as measured
+from admit_cli.views.terminal import model as summary
+from admit_cli.views.text import Grid, share
 
 
-def _data_url(figure: Figure) -> str:
-    return "data:image/svg+xml;base64," + b64encode(rendered(figure, "svg")).decode()
+def _data_url(draw: Callable[..., Figure], *arguments: object) -> str:
+    return (
+        "data:image/svg+xml;base64,"
+        + b64encode(rendered(partial(draw, *arguments), "svg")).decode()
+    )
 
 
 def _opening(report: Report) -> list[str]:
     model = report.model
     trained, held_out, baseline = model.summary, model.summary.held_out, model.summary.baseline
-    columns = listing(list(model.transform.columns))
+    columns = listing(list(model.schema.columns))
     sentences = [
         f"This model estimates an applicant's chance of admission from {columns}.",
         summary.headline(model),
     ]
     if held_out is None:
         sentences.append(
-            f"Its fit did not converge, so it should not be relied on. {trained.failure}"
+            "Its fit did not converge, so it should not be relied on. "
+            f"{with_flags(trained.failure or '')}"
         )
     elif held_out.accuracy is not None:
         sentences.append(
@@ -74,22 +82,18 @@ def _odds_grid(report: Report) -> Grid | None:
 
 def as_html(report: Report) -> str:
     model, evaluation, boundary = report.model, report.evaluation, report.boundary
-    environment = Environment(
-        loader=PackageLoader("admit_cli.views", "."),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=lambda value: inert(value) if type(value) is str else value,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    used = {*model.transform.columns, model.outcome.column, model.origin.weight}
-    return environment.get_template("report.html").render(
+    quality = {"Calibration": _data_url(quality_picture.figure, replace(evaluation, ranking=None))}
+    if evaluation.ranking:
+        quality["ROC curve"] = _data_url(quality_picture.roc_figure, evaluation, evaluation.ranking)
+    used = {*model.schema.columns, model.schema.outcome.column, model.schema.weight}
+    return page(
+        "report.html",
         opening=_opening(report),
-        trained_on=model.origin.file,
+        trained_on=model.summary.file,
         file=PurePath(evaluation.file).name,
-        used=", ".join(model.transform.columns),
-        unused=", ".join(name for name in model.origin.columns if name not in used),
-        decisions=model.summary.notices,
+        used=", ".join(model.schema.columns),
+        unused=", ".join(name for name in model.schema.file_columns if name not in used),
+        decisions=[with_flags(notice) for notice in model.summary.notices],
         equation=summary.equation(model),
         scaling=summary.scaling_sentence(model),
         effects=_effects_grid(report),
@@ -107,17 +111,9 @@ def as_html(report: Report) -> str:
         groups=measured.groups_grid(evaluation),
         hidden_groups=report.hidden_groups and counted(report.hidden_groups, "group"),
         smallest_group=SMALLEST_GROUP,
-        quality={name: _data_url(figure) for name, figure in separate_figures(evaluation).items()},
-        boundary=boundary and _data_url(boundary_figure(boundary, for_page=True)),
+        quality=quality,
+        boundary=boundary and _data_url(partial(boundary_picture.figure, for_page=True), boundary),
         boundary_notes=_boundary_notes(boundary) if boundary else [],
-        sigmoid=_data_url(sigmoid_figure()),
-        loss=_data_url(loss_figure()),
+        sigmoid=_data_url(sigmoid_figure),
+        loss=_data_url(loss_figure),
     )
-
-
-def show_written(report: Report, path: Path, output_format: str) -> None:
-    notify(report.evaluation.notices)
-    if output_format == "json":
-        show_json({"output": str(path), "rows": report.evaluation.rows}, report.evaluation.notices)
-    else:
-        show(f"Wrote {path}. Open it in a browser.")

@@ -1,18 +1,16 @@
 """What the plots draw, the same for the terminal and for files."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.arrays import Floats
-from admit_cli.jobs.boundary import Boundary
 from admit_cli.model.logistic import reaches
-from admit_cli.phrases import chance, exact_percent, number
-from admit_cli.views.summary import SOLVERS
-
-if TYPE_CHECKING:
-    from admit_cli.jobs.train import Training
+from admit_cli.model.summary import Summary
+from admit_cli.support.arrays import Floats
+from admit_cli.support.phrases import chance, exact_percent, number
+from admit_cli.tasks.boundary import Boundary
+from admit_cli.views.terminal.model import SOLVERS
 
 MOST_POINTS = 600
 
@@ -61,12 +59,11 @@ def marked(found: Boundary) -> Series | None:
     return Series(label, np.array([x]), np.array([y]))
 
 
-def cost_series(training: "Training") -> list[Series]:
-    summary = training.model.summary
-    traces = {f"rate {d.rate:g}: {d.verdict}": d.trace for d in training.descents}
+def cost_series(summary: Summary) -> list[Series]:
+    traces = {f"rate {d.rate:g}: {d.verdict}": d.trace for d in summary.descents}
     return [
         _thinned(label, np.array(trace))
-        for label, trace in (traces or {SOLVERS[summary.solver]: list(summary.trace)}).items()
+        for label, trace in (traces or {SOLVERS[summary.solver]: summary.trace}).items()
     ]
 
 

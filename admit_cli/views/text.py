@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from admit_cli.phrases import listing, number, percent
+from admit_cli.support.phrases import listing, number, percent
 
 _CONTROLS = re.compile(
     "[\0-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -29,11 +29,6 @@ def share(value: float | None) -> str:
 
 def count(value: float) -> str:
     return f"{value:,.0f}" if abs(value - round(value)) < 1e-6 else f"{value:,.1f}"
-
-
-def whole(value: float) -> float:
-    """For JSON: a count is an integer unless fractional weights make it otherwise."""
-    return round(value) if abs(value - round(value)) < 1e-6 else value
 
 
 def signed_terms(terms: Sequence[tuple[float, str]]) -> list[str]:

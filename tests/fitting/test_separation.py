@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.fit import fit
+from admit_cli.fitting.separation import separating_terms
 from tests.fitting.oracles import firth_fit, is_separated
 from tests.support import applicants, asked, coefficients, notices, trained
 
@@ -71,3 +73,13 @@ def test_a_wild_value_on_the_expected_side_is_not_separation():
     rest = trained(table[table.exam1 < 1e9])
     assert model.summary.method == "mle"
     assert coefficients(model) == pytest.approx(coefficients(rest))
+
+
+@pytest.mark.parametrize("flipped", [0, 1])
+def test_rows_outside_the_first_round_of_the_linear_program_still_object(flipped, monkeypatch):
+    monkeypatch.setattr("admit_cli.fitting.separation.ROWS_PER_ROUND", 3)
+    matrix = sm.add_constant(np.random.default_rng(0).normal(size=(300, 2)))
+    outcomes = 1 * (matrix @ [0, 1, 1] > 0)
+    outcomes[np.argmax(matrix @ [0, 1, 0.5])] -= flipped
+    found = separating_terms(Design.from_matrix(matrix, outcomes), np.array([0, 1.0, 0]))
+    assert found == (() if flipped else (1, 2))

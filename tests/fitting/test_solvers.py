@@ -1,9 +1,14 @@
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from scipy.special import expit
 
+from admit_cli.fitting.design import Design
+from admit_cli.fitting.objective import log_loss
+from admit_cli.fitting.optimum import approach, warm_start
+from admit_cli.support.notices import with_flags
 from tests.fitting.oracles import ridge_fit
-from tests.support import applicants, asked, assert_fits_like, coefficients, trained, training
+from tests.support import applicants, asked, assert_fits_like, coefficients, oracle, trained
 
 SOLVERS = ["bfgs", "gd", "newton"]
 
@@ -45,7 +50,7 @@ def test_l2_penalises_standardised_or_raw_terms_but_not_the_intercept(solver, de
     a, b = ((columns - columns.mean(0)) / columns.std(0) if scale else columns).T
     matrix = np.column_stack([a**i * b ** (n - i) for n in range(degree + 1) for i in range(n + 1)])
     theta, cost = ridge_fit(matrix, table.admitted, 2.0)
-    model = trained(table, solver=solver, degree=degree, scale=scale, l2=2.0)
+    model = trained(table, solver=solver, degree=degree, no_scale=not scale, l2=2.0)
     assert model.summary.cost == pytest.approx(cost, rel=1e-9)
     assert asked(model, *columns[0]).probability == pytest.approx(expit(matrix[0] @ theta))
 
@@ -55,28 +60,30 @@ def test_the_textbook_loop_is_the_textbook_loop():
     matrix, theta = np.column_stack([np.ones(120), table.exam1, table.exam2]), np.zeros(3)
     for _ in range(200):
         theta -= 0.0005 * matrix.T @ (expit(matrix @ theta) - table.admitted) / 120
-    model = trained(table, solver="gd", scale=False, learning_rates=(0.0005,), iterations=200)
+    model = trained(table, solver="gd", no_scale=True, learning_rate=(0.0005,), iterations=200)
     np.testing.assert_allclose(list(coefficients(model).values()), theta)
     assert "still falling" in model.summary.failure
     assert model.covariance is None
 
 
 def test_each_rate_gets_a_verdict_and_the_lowest_cost_is_the_fit():
-    result = training(applicants(), solver="gd", learning_rates=(0.01, 3, 100), iterations=400)
-    assert [d.verdict for d in result.descents] == ["still falling", "converged", "diverging"]
-    assert_fits_like(result.model, applicants())
+    model = trained(applicants(), solver="gd", learning_rate=(0.01, 3, 100), iterations=400)
+    runs = model.to_dict()["runs"]
+    assert [run["verdict"] for run in runs] == ["still falling", "converged", "diverging"]
+    assert [run["cost"] is None for run in runs] == [False, False, True]
+    assert_fits_like(model, applicants())
 
 
 def test_early_rises_are_not_divergence():
     table = applicants()
-    (descent,) = training(
-        table, solver="gd", scale=False, learning_rates=(0.00087,), iterations=2000
-    ).descents
+    (descent,) = trained(
+        table, solver="gd", no_scale=True, learning_rate=(0.00087,), iterations=2000
+    ).summary.descents
     assert descent.verdict == "still falling"
 
 
 def test_a_run_that_overflows_is_diverging():
-    model = trained(applicants(), solver="gd", learning_rates=(1000,), l2=50.0)
+    model = trained(applicants(), solver="gd", learning_rate=(1000,), l2=50.0)
     assert "diverging" in model.summary.failure
     assert np.isfinite(model.summary.cost)
 
@@ -85,4 +92,16 @@ def test_a_run_that_overflows_is_diverging():
 def test_a_fit_stopped_early_is_not_converged(solver):
     summary = trained(applicants(), solver=solver, iterations=2).summary
     assert summary.iterations == 2
-    assert "--iterations" in summary.failure
+    assert "--iterations" in with_flags(summary.failure)
+
+
+def test_a_start_that_is_worse_than_none_is_dropped():
+    table = applicants()
+    design = Design.from_matrix(
+        sm.add_constant(table[["exam1", "exam2"]].to_numpy()), table.admitted.to_numpy()
+    )
+    objective, ridge = log_loss(design), np.zeros(3)
+    misled = warm_start(design, ridge)._replace(theta=np.array([50.0, 0, 0]))
+    theta, costs = approach(design, objective, misled, "bfgs", None)
+    assert costs[0] == pytest.approx(120 * np.log(2))
+    np.testing.assert_allclose(theta, oracle(table).params, rtol=1e-3)

@@ -6,11 +6,11 @@ from pathlib import Path
 import joblib
 import pytest
 
-from admit_cli import limits
-from admit_cli.errors import Refusal
+from admit_cli import library
 from admit_cli.model import storage
-from admit_cli.views.summary import model_document
-from tests.support import DATA, TOP, asked, trained
+from admit_cli.support import limits
+from admit_cli.support.notices import Refusal
+from tests.support import DATA, TOP, trained, written
 
 MODELS = TOP / "tests" / "models"
 
@@ -19,28 +19,34 @@ def test_a_model_comes_back_whole():
     model = trained(DATA / "export.csv", degree=2, l2=1.0)
     storage.save(model, Path("m.joblib"))
     loaded = storage.load(Path("m.joblib"))
-    assert model_document(loaded) == model_document(model)
-    assert (loaded.summary, loaded.outcome, loaded.origin) == (
-        model.summary,
-        model.outcome,
-        model.origin,
-    )
-    assert loaded.transform.columns == model.transform.columns
+    assert loaded.to_dict() == model.to_dict()
+    for part in "summary", "schema", "transform":
+        assert getattr(loaded, part) == getattr(model, part)
+
+
+def test_a_field_that_an_older_file_lacks_takes_its_default(saved_model):
+    document = joblib.load(saved_model)
+    del document["summary"]["descents"], document["schema"]["features"][0]["unit"]
+    older = storage.load(Path(written(storage.sealed(document), "older.joblib")))
+    assert older.to_dict() == storage.load(saved_model).to_dict()
 
 
 def test_joblib_reads_plain_values_whose_size_does_not_grow_with_the_rows(saved_model):
     document = joblib.load(saved_model)
-    assert (document["format"], document["version"]) == ("admit-model", 1)
-    assert len(document.pop("covariance")) == 3 * 3 * 8
-    assert len(json.dumps(document)) < 2500
+    assert (document["format"], document["version"]) == ("admit-model", storage.VERSION)
+    assert len(document.pop("covariance")["bytes"]) == 3 * 3 * 8
+    assert len(json.dumps(document)) < 3000
 
 
-@pytest.mark.parametrize("version", range(1, storage.VERSION + 1))
-def test_every_format_version_gives_its_recorded_predictions(version):
-    model = storage.load(MODELS / f"version{version}.joblib")
-    for case in json.loads((MODELS / f"version{version}.json").read_text()):
-        found = asked(model, *case["values"])
-        assert [found.probability, found.low, found.high] == pytest.approx(case["expected"])
+@pytest.mark.parametrize("path", sorted(MODELS.glob("*.joblib")), ids=lambda path: path.stem)
+def test_a_stored_model_gives_what_its_release_gave(path):
+    model, recorded = storage.load(path), json.loads(path.with_suffix(".json").read_text())
+    for key in "coefficients", "std_errors", "held_out", "notices":
+        assert model.to_dict()[key] == pytest.approx(recorded["show"][key])
+    for case in recorded["predict"]:
+        found = library.predict(model, case["values"]).to_dict()
+        for key in "probability", "low", "high", "contributions":
+            assert found[key] == pytest.approx(case[key])
 
 
 def test_any_flipped_bit_or_cut_is_refused(saved_model):

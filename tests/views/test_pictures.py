@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from admit_cli.errors import Refusal
-from admit_cli.jobs.boundary import boundary, choose_plane
-from admit_cli.jobs.plotted import MOST_POINTS, read_plotted
-from admit_cli.progress import unwatched
-from admit_cli.tables.options import Choices, Reading
-from admit_cli.views.figures.boundary import boundary_figure
+from admit_cli import library
+from admit_cli.model.plane import choose_plane
+from admit_cli.scoring.plotted import MOST_POINTS
+from admit_cli.support.notices import Refusal
+from admit_cli.views.figures.boundary import figure
+from admit_cli.views.terminal.plots import boundary_plot
 from tests.support import DATA, admit, applicants, asked, coefficients, trained, written
 
 
@@ -18,8 +18,8 @@ from tests.support import DATA, admit, applicants, asked, coefficients, trained,
 @pytest.mark.parametrize(("file", "degree"), [("exams", 1), ("curved", 4), ("export", 2)])
 def test_the_drawn_boundary_lies_where_the_chance_equals_the_threshold(file, degree, threshold):
     model = trained(DATA / f"{file}.csv", degree=degree, l2=0.1)
-    found = boundary(model, choose_plane(model, None, None, [], []), threshold)
-    points = np.vstack([line.get_xydata() for line in boundary_figure(found).axes[0].lines])
+    found = library.boundary(model, threshold=threshold)
+    points = np.vstack([line.get_xydata() for line in figure(found).axes[0].lines])
     assert len(points) > 50
     held = [f"{name}={value}" for name, value in found.held.items()]
     for x, y in points[::7]:
@@ -30,20 +30,24 @@ def test_the_drawn_boundary_lies_where_the_chance_equals_the_threshold(file, deg
 def test_slope_and_intercept_follow_the_axes():
     model = trained(applicants())
     constant, first, second = coefficients(model).values()
-    found = boundary(model, choose_plane(model, "exam2", None, [], []), 0.5)
+    found = library.boundary(model, x="exam2")
     assert (found.slope, found.intercept) == pytest.approx((-second / first, -constant / first))
 
 
 def test_one_column_gives_the_crossing_of_the_sigmoid():
     model = trained(applicants(), features=("exam2",))
-    ((crossing,),) = boundary(model, choose_plane(model, None, None, [], []), 0.7).curves
+    found = library.boundary(model, applicants(), threshold=0.7)
+    ((crossing,),) = found.curves
+    across, up = figure(found).axes[0].lines[0].get_data()
+    assert up[80] == pytest.approx(asked(model, across[80]).probability)
+    assert "chance of admission" in boundary_plot(found).plain
     assert asked(model, crossing[0]).probability == pytest.approx(0.7)
 
 
 @pytest.mark.parametrize(
     ("x", "y", "at", "mark"),
-    [("region", None, [], []), ("gpa", "GPA", [], []), ("gpa", None, ["gpa=3"], []),
-     (None, None, ["3"], []), (None, None, [], ["3"])],
+    [("region", None, [], []), ("gpa", "GPA", [], []), ("gpa", None, {"gpa": 3}, []),
+     (None, None, [], ["3"])],
 )  # fmt: skip
 def test_senseless_planes_are_refused(x, y, at, mark):
     with pytest.raises(Refusal):
@@ -53,8 +57,7 @@ def test_senseless_planes_are_refused(x, y, at, mark):
 def test_a_large_file_is_sampled_fairly(small_blocks):
     table = applicants(6000).sort_values("admitted")
     model = trained(table)
-    plane = choose_plane(model, None, None, [], [])
-    drawn = read_plotted(model, Reading(written(table)), Choices(), plane, unwatched)
+    drawn = library.boundary(model, written(table)).applicants
     assert len(drawn.x) == MOST_POINTS and "sample" in drawn.notices[0]
     assert drawn.outcomes.mean() == pytest.approx(table.admitted.mean(), abs=0.04)
 

@@ -8,10 +8,10 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from admit_cli.arrays import Floats
-from admit_cli.jobs.boundary import Boundary
 from admit_cli.model.logistic import logit, sigmoid
-from admit_cli.phrases import exact_percent
+from admit_cli.support.arrays import Floats
+from admit_cli.support.phrases import exact_percent
+from admit_cli.tasks.boundary import Boundary
 from admit_cli.views.figures.style import BLUE, GREY, INK, ORANGE, label, new_figure
 from admit_cli.views.series import crowds, marked
 from admit_cli.views.text import held_sentence, inert
@@ -32,7 +32,7 @@ def caption_of(found: Boundary) -> str:
     return held
 
 
-def boundary_figure(found: Boundary, for_page: bool = False) -> Figure:
+def figure(found: Boundary, for_page: bool = False) -> Figure:
     """On a page the figure is smaller, and its caption is the page's text."""
     caption = "" if for_page else textwrap.fill(inert(caption_of(found)), 88, max_lines=5)
     width = 5.4 if for_page else 7

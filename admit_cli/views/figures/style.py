@@ -1,42 +1,35 @@
 """One look for every picture. Shape and dash carry each meaning; colour only repeats it."""
 
 import io
-import logging
 import textwrap
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from admit_cli.atomic import replacing
 from admit_cli.views.text import inert
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 INK, GREY = "#1a1a1a", "#777777"
 
-logging.getLogger("matplotlib").setLevel(logging.ERROR)
-mpl.rcdefaults()
-mpl.rcParams.update(
-    {
-        "text.parse_math": False,  # A $ in a column's name is a $.
-        "font.size": 10,
-        "axes.titlesize": 11,
-        "axes.titleweight": "bold",
-        "axes.titlelocation": "left",
-        "axes.spines.top": False,
-        "axes.spines.right": False,
-        "axes.formatter.useoffset": False,
-        "legend.frameon": False,
-        "legend.fontsize": 9,
-        "svg.fonttype": "none",  # The viewer's fonts cover scripts that ours do not.
-        "svg.hashsalt": "admit",
-        "savefig.dpi": 150,
-    }
-)
+STYLE: Any = {
+    "text.parse_math": False,  # A $ in a column's name is a $.
+    "font.size": 10,
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "svg.fonttype": "none",  # The viewer's fonts cover scripts that ours do not.
+    "svg.hashsalt": "admit",
+    "savefig.dpi": 150,
+}
 
 
 def new_figure(width: float, height: float, panels: int = 1) -> tuple[Figure, list[Axes]]:
@@ -50,22 +43,12 @@ def label(axes: Axes, title: str, across: str, up: str) -> None:
     axes.set_ylabel(textwrap.fill(inert(up), 45, max_lines=2))
 
 
-def rendered(figure: Figure, kind: str) -> bytes:
+def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
+    """Drawn in our style, which leaves the host's own as it was."""
     buffer = io.BytesIO()
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-    figure.savefig(buffer, format=kind, metadata=undated.get(kind))
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update(STYLE)
+        draw().savefig(buffer, format=kind, metadata=undated.get(kind))
     return buffer.getvalue()
-
-
-@contextmanager
-def saving(figure: Figure, path: Path) -> Iterator[None]:
-    """The picture is written first, but takes its place only if the block succeeds too."""
-    with replacing(path) as file:
-        file.write(rendered(figure, path.suffix[1:].lower()))
-        file.flush()
-        yield
-
-
-def save(figure: Figure, path: Path) -> None:
-    with saving(figure, path):
-        pass

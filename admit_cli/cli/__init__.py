@@ -1,0 +1,1 @@
+"""The command line: words in, one call of the library, one view out."""

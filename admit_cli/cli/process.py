@@ -1,0 +1,72 @@
+"""The process: its start, its exit code, and its end."""
+
+import gc
+import io
+import logging
+import os
+import signal
+import sys
+import warnings
+from contextlib import suppress
+
+from admit_cli.support.limits import MEGABYTE
+from admit_cli.support.notices import Refusal
+
+REFUSED, INTERRUPTED = 2, 130
+
+
+def main() -> None:
+    _tune()
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
+        logging.disable(logging.WARNING)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # Unwind on a kill too, so that a half-written file is removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    code = _run()
+    for stream in sys.stdout, sys.stderr:
+        with suppress(OSError, AttributeError):  # Our writes are flushed, and checked, as we go.
+            stream.flush()
+    # An ordinary exit would wait for threads that are blocked on a pipe, and tear down pandas.
+    os._exit(code)
+
+
+def _tune() -> None:
+    """Settings for the whole process, made before NumPy loads."""
+    # Imports create no garbage, and arrays are freed by their counts, so collect rarely.
+    gc.set_threshold(1_000_000)
+    # The threads are ours; BLAS's would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Columns grow a little at a time. Huge pages make them larger, and slower in virtual machines.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+    # Once glibc has freed a block this large it keeps smaller ones for reuse. Otherwise each
+    # block's buffers go back to the system and return as page faults: half the time of reading.
+    bytes(16 * MEGABYTE)
+
+
+def _run() -> int:
+    try:
+        from admit_cli.cli.app import build_app
+
+        build_app(sys.argv[1:])(prog_name="admit")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except Refusal as refusal:
+        return _refuse(refusal.notice)
+    except MemoryError:
+        return _refuse("Out of memory. Use fewer rows or --features, or a lower --degree.")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _refuse(f"{where}{error.strerror or error}.")
+    return 0
+
+
+def _refuse(message: str) -> int:
+    from admit_cli.views.terminal.console import complain
+
+    complain(message)
+    return REFUSED

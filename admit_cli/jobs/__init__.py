@@ -1,1 +1,0 @@
-"""Whole tasks. Each returns a record and prints nothing."""

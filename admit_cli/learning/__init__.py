@@ -1,0 +1,1 @@
+"""From past applicants to a model: which terms, which penalty, which fit, and what to say."""

@@ -1,0 +1,143 @@
+"""What the user should know about a fit, in plain words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from admit_cli.fitting.optimum import Fit, refit
+from admit_cli.fitting.solvers import Stop
+from admit_cli.fitting.tuning import held_out_loss
+from admit_cli.learning.designs import design_of
+from admit_cli.learning.recipe import Recipe
+from admit_cli.model.schema import NOT_GIVEN, CategoryColumn, NumberColumn
+from admit_cli.model.summary import Descent, Summary
+from admit_cli.model.terms import Term
+from admit_cli.model.transform import Transform
+from admit_cli.preparing.applicants import Applicants
+from admit_cli.support.arrays import Floats
+from admit_cli.support.notices import option
+from admit_cli.support.phrases import counted, listing, number
+
+APPLICANTS_PER_TERM = 5
+CURVE_CHECK_COLUMNS = 6
+CURVE_CHECK_TERMS = 40
+# A curve is suggested when it cuts the held-out loss by this share, and in all by this much:
+# a gain of 6 is beyond chance for the few terms that it adds.
+CURVE_SHARE, CURVE_GAIN = 0.05, 6
+
+
+def about_columns(applicants: Applicants) -> Iterator[str]:
+    schema, seen = applicants.schema, applicants.seen
+    for name, column in schema.columns.items():
+        if isinstance(column, NumberColumn) and column.has_gaps:
+            gaps = np.isnan(seen.values[name])
+            how = f'filled with the median, {number(column.typical)}, beside a "not given" term'
+        elif isinstance(column, CategoryColumn) and column.levels[-1] == NOT_GIVEN:
+            gaps = seen.values[name] == len(column.levels) - 1
+            how = f'kept as the level "{NOT_GIVEN}"'
+        else:
+            continue
+        yield f"{name} is missing for {counted(seen.count(gaps), 'applicant')}: {how}."
+    if categories := [f"{c.name} ({c.levels[0]})" for c in schema.categories.values()]:
+        yield f"Read as categories, each against the level in brackets: {listing(categories)}."
+    if codes := [n for n, c in schema.numbers.items() if _looks_coded(c, applicants.samples[n])]:
+        yield (
+            f"Read as amounts, though the values look like codes: {listing(codes)}. If they are, "
+            f"add {option('categorical', ','.join(codes))}."
+        )
+
+
+def _looks_coded(column: NumberColumn, sample: Floats) -> bool:
+    if column.low not in (0, 1) or not column.low + 2 <= column.high <= 6:
+        return False
+    return len(sample) > 20 and not (sample % 1 > 0).any()
+
+
+def about_terms(transform: Transform, recipe: Recipe, strength: float) -> Iterator[str]:
+    columns = "raw columns" if recipe.no_scale else "standardised columns"
+    if transform.degree > 1:
+        detail = "" if recipe.no_scale else ", each being (value - mean) / standard deviation"
+        yield f"The terms are products of {columns}{detail}."
+    elif recipe.degree > 1:
+        yield f"{option('degree')} changes nothing here: no product of the columns adds anything."
+    if recipe.strength is None:
+        yield (
+            f"Chose an L2 penalty of {strength:g} on {columns}, by held-out log loss "
+            f"({option('l2')})."
+        )
+
+
+def about_separation(terms: Sequence[str]) -> str:
+    return (
+        f"Some applicants' outcomes follow without exception from {listing(terms)} "
+        "(separation), so "
+        "ordinary coefficients would be infinite. Used Firth's fit, which keeps them finite."
+    )
+
+
+def about_stop(fit: Fit) -> str | None:
+    if fit.converged:
+        return None
+    penalise = f"or add {option('l2', '1')}"
+    if fit.stop is Stop.LIMIT:
+        return (
+            f"The cost was still falling after {counted(len(fit.trace) - 1, 'iteration')}. Raise "
+            f"{option('iterations')}, {penalise}."
+        )
+    return (
+        "No step lowers the cost any further, yet this is not the optimum: the terms are too "
+        f"nearly dependent. Leave some out with {option('ignore')}, {penalise}."
+    )
+
+
+def about_descent(descent: Descent, recipe: Recipe, safe_rate: float) -> str | None:
+    if descent.verdict == "converged":
+        return None
+    ending = f", or leave out {option('no_scale', True)}." if recipe.no_scale else "."
+    if descent.verdict == "diverging":
+        return (
+            f"The cost is diverging at a learning rate of {descent.rate:g}. Lower "
+            f"{option('learning_rate')} ({safe_rate:g} is safe){ending}"
+        )
+    return (
+        f"The cost was still falling after {counted(len(descent.trace) - 1, 'iteration')} at a "
+        f"learning rate of {descent.rate:g}. Raise {option('iterations')} or "
+        f"{option('learning_rate')}{ending}"
+    )
+
+
+def about_trust(applicants: Applicants, transform: Transform, summary: Summary) -> Iterator[str]:
+    if summary.interval_method == "jackknife":
+        yield (
+            "The boundary splits past applicants almost perfectly, where the usual intervals "
+            "mean nothing. These come from the jackknife, and are rougher."
+        )
+    rarer, terms = min(summary.admitted, summary.applicants - summary.admitted), transform.width - 1
+    if rarer < APPLICANTS_PER_TERM * terms and not summary.l2:
+        yield (
+            f"With {counted(terms, 'term')} and only {rarer:,.0f} of the rarer outcome, the fit "
+            f"is loose: go by the held-out figures, and consider fewer {option('features')} or "
+            f"{option('l2', 'auto')}."
+        )
+    if transform.degree == 1 and _curve_fits_better(applicants, transform):
+        yield (
+            "A curved boundary predicts held-out applicants clearly better. Try "
+            f"{option('degree', '2')}."
+        )
+
+
+def _curve_fits_better(applicants: Applicants, line: Transform) -> bool:
+    """A few thousand rows are enough to tell."""
+    if not 0 < len(line.linears) <= CURVE_CHECK_COLUMNS or line.width > CURVE_CHECK_TERMS:
+        return False
+    products = map(Term, combinations_with_replacement(line.linears.values(), 2))
+    losses = []
+    for transform in line, replace(line, dense=(*line.dense, *products)):
+        design = design_of(applicants, transform.rescaled(applicants.robust)).thinned(5_000)
+        ridge = np.full(design.width, 0.1)
+        fitted = refit(design, ridge, np.zeros(design.width))
+        losses.append(held_out_loss(design, fitted, ridge, budget=2e7))
+    gain = losses[0] - losses[1]
+    return gain > CURVE_SHARE * losses[0] and gain * design.applicants > CURVE_GAIN

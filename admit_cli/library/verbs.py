@@ -1,0 +1,182 @@
+"""The verbs. Each imports its task when called, so that one applicant needs no pandas."""
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, Unpack, cast, overload
+
+import numpy as np
+
+from admit_cli.learning.recipe import Recipe
+from admit_cli.library.keywords import (
+    LabelKeywords,
+    PredictionKeywords,
+    ReadingKeywords,
+    TrainingKeywords,
+)
+from admit_cli.model import storage
+from admit_cli.model.applicant import Given
+from admit_cli.model.trained import Model
+from admit_cli.preparing.options import Choices, Labels
+from admit_cli.scoring.options import Asked
+from admit_cli.sources.options import Input
+from admit_cli.support.keywords import Keywords, checked
+from admit_cli.support.notices import Refusal, option
+from admit_cli.tasks.answer import Answer, answer
+from admit_cli.views.pictures import check_picture, draw
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from admit_cli.sources.options import Data
+    from admit_cli.tasks.boundary import Boundary
+    from admit_cli.tasks.evaluate import Evaluation
+    from admit_cli.tasks.forecast import Forecast
+    from admit_cli.tasks.need import Needs
+
+Place = str | os.PathLike[str]
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+def _quiet(verb: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """Overflows are checked for where they matter, so NumPy's warnings would only be noise."""
+    return np.errstate(all="ignore")(verb)
+
+
+@_quiet
+def train(data: "Data", *, plot: Place | None = None, **options: Unpack[TrainingKeywords]) -> Model:
+    """Fit a model to past applicants. `plot` draws the cost by iteration."""
+    from admit_cli.tasks import train as task
+
+    keywords = Keywords(options)
+    choices = keywords.take(Labels), keywords.take(Choices), keywords.take(Recipe)
+    check_picture(plot, data)
+    model = task.train(keywords.take_last(Input, data), *choices)
+    draw(model, plot, "cost")
+    return model
+
+
+@overload
+def predict(
+    model: Model, data: Mapping[str, object], **options: Unpack[PredictionKeywords]
+) -> Answer: ...
+@overload
+def predict(
+    model: Model, data: "Data", **options: Unpack[PredictionKeywords]
+) -> "pd.DataFrame": ...
+@_quiet
+def predict(
+    model: Model, data: Any, **options: Unpack[PredictionKeywords]
+) -> "Answer | pd.DataFrame":
+    """One applicant's chance from a dict of values, or every row's from a table."""
+    keywords = Keywords(options)
+    asked, given = keywords.take(Asked), keywords.take_last(Input, data)
+    if given.file is None and getattr(data, "ndim", 1) == 1:
+        return answer(_checked(model), _values(data), asked, given.notation)
+    from admit_cli.tasks.predict import predictions
+
+    with predictions(_checked(model), given, asked) as rows:
+        return rows.frame()
+
+
+@_quiet
+def need(model: Model, values: Given = (), *, chance: float = 0.5) -> "Needs":
+    """The value that gives the chance: of the one column left out, or else of each in turn."""
+    from admit_cli.tasks import need as task
+
+    return task.need(_checked(model), _values(values), chance)
+
+
+@_quiet
+def evaluate(
+    model: Model,
+    data: "Data",
+    *,
+    threshold: float = 0.5,
+    by: str | None = None,
+    plot: Place | None = None,
+    **options: Unpack[LabelKeywords],
+) -> "Evaluation":
+    """Measure the model against applicants whose outcomes are known."""
+    from admit_cli.tasks import evaluate as task
+
+    keywords = Keywords(options)
+    labels, given = keywords.take(Labels), keywords.take_last(Input, data)
+    check_picture(plot, data)
+    evaluation = task.evaluate(_checked(model), given, labels, threshold, by)
+    draw(evaluation, plot)
+    return evaluation
+
+
+@_quiet
+def forecast(
+    model: Model,
+    data: "Data",
+    *,
+    by: str | None = None,
+    seats: int | None = None,
+    weight: str | None = None,
+    **options: Unpack[ReadingKeywords],
+) -> "Forecast":
+    """Estimate how many of these applicants will be admitted."""
+    from admit_cli.tasks import forecast as task
+
+    given = Keywords(options).take_last(Input, data)
+    return task.forecast(_checked(model), given, by, seats and checked("seats", seats, int), weight)
+
+
+@_quiet
+def boundary(
+    model: Model,
+    data: "Data | None" = None,
+    *,
+    threshold: float = 0.5,
+    x: str | None = None,
+    y: str | None = None,
+    at: Given = (),
+    mark: Given = (),
+    plot: Place | None = None,
+    **options: Unpack[LabelKeywords],
+) -> "Boundary":
+    """Where the chance equals the threshold, over two columns, with any applicants to draw."""
+    from admit_cli.model.plane import choose_plane
+    from admit_cli.tasks import boundary as task
+
+    keywords = Keywords(options)
+    labels, given = keywords.take(Labels), keywords.take_last(Input, data)
+    check_picture(plot, data)
+    plane = choose_plane(_checked(model), x, y, _values(at), _values(mark))
+    applicants = None if data is None else task.read_plotted(model, plane, given, labels)
+    found = task.boundary(model, plane, threshold, applicants)
+    draw(found, plot)
+    return found
+
+
+def save(model: Model, path: Place, *, save_unconverged: bool = False) -> None:
+    """Write the model whole or not at all. It replaces another model, and no other file."""
+    if _checked(model).summary.failure and not save_unconverged:
+        raise Refusal(
+            f"The fit did not converge. {option('save_unconverged', True)} would save it."
+        )
+    storage.check_replaceable(Path(path))
+    storage.save(model, Path(path))
+
+
+@_quiet
+def load(path: Place) -> Model:
+    """Open a model that any release saved. No code in the file can run."""
+    return storage.load(Path(path))
+
+
+def _checked(model: object) -> Model:
+    if not isinstance(model, Model):
+        raise Refusal(
+            f"The first argument must be a model from train or load, not {type(model).__name__}."
+        )
+    return model
+
+
+def _values(given: Any) -> Given:
+    """A Series is a mapping in all but name."""
+    return dict(given.items()) if hasattr(given, "items") else cast(Given, given)

@@ -1,0 +1,121 @@
+"""From a training table to a schema and the observations that it reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from admit_cli.model.labels import Outcome
+from admit_cli.model.schema import Schema
+from admit_cli.model.terms import Linear
+from admit_cli.preparing.describing import describe, robust_linear
+from admit_cli.preparing.faults import Faults
+from admit_cli.preparing.gaps import rows_to_drop
+from admit_cli.preparing.observations import Observations, read_features, without_gap_codes
+from admit_cli.preparing.options import Choices, Labels
+from admit_cli.preparing.outcomes import Blanks, read_outcomes
+from admit_cli.preparing.roles import Roles
+from admit_cli.preparing.screening import screen
+from admit_cli.preparing.table import Table
+from admit_cli.preparing.target import learn_outcome
+from admit_cli.preparing.weights import read_weights
+from admit_cli.sources.cells import Numbers
+from admit_cli.sources.source import Source
+from admit_cli.support.arrays import Floats, Mask
+from admit_cli.support.notices import Refusal, option
+from admit_cli.support.phrases import listing, quoted
+from admit_cli.support.threads import ordered_map
+
+
+@dataclass(frozen=True, eq=False)
+class Applicants:
+    """Past applicants, ready to learn from."""
+
+    source: Source
+    schema: Schema
+    seen: Observations
+    samples: dict[str, Floats]  # Sorted, for each column of numbers.
+    notices: list[str]
+
+    @cached_property
+    def robust(self) -> dict[str, Linear]:
+        return {n: robust_linear(c, self.samples[n]) for n, c in self.schema.numbers.items()}
+
+    @property
+    def are_rates(self) -> bool:
+        """Whether the fractions are k admitted of n, which vary as counts do, not as chances."""
+        weights = self.seen.weights
+        if weights is None or not self.schema.outcome.is_chance:
+            return False
+        admitted = self.seen.outcomes * weights
+        # Half a point allows for rates rounded to two decimals. Large counts always pass.
+        return bool((np.abs(admitted - admitted.round()) <= 0.0051 * weights).all())
+
+
+def prepare(table: Table, roles: Roles, labels: Labels, choices: Choices) -> Applicants:
+    source, notation = table.source, table.source.notation
+    table.refuse_strays([roles.target, roles.weight])
+    outcome = learn_outcome(table, roles.target, labels)
+    known = _outcomes_and_weights(table, outcome, roles.weight)
+    notices = [*roles.notices, *_about(outcome, labels), *Blanks.of(known).judge(outcome, source)]
+    columns = {
+        name: without_gap_codes(cells, notation) if isinstance(cells, Numbers) else cells
+        for name, cells in table.keeping(roles.features).columns.items()
+    }
+    table = replace(table, columns=columns)
+    table, known = _keeping(table, known, known.weigh(known.outcomes == known.outcomes) > 0)
+
+    features, left_out = screen(table, roles, known)
+    table, notices = table.keeping(features), notices + left_out
+    table.refuse_strays(features)
+    if found := rows_to_drop(table, features, known, choices.missing):
+        table, known = _keeping(table, known, ~found[0])
+        notices.append(found[1])
+    if known.outcomes.min() == known.outcomes.max():
+        raise Refusal(
+            f"Every applicant in {source.label} has the same {outcome.column}, so there is "
+            "nothing to learn. It needs both admitted and rejected applicants; check "
+            f"{option('target')} and {option('positive')}."
+        )
+
+    described = list(ordered_map(lambda n: describe(n, table.columns[n], known.weights), features))
+    schema = Schema(
+        features=tuple(column for column, _ in described),
+        outcome=outcome,
+        weight=roles.weight,
+        extra_gaps=notation.extra_gaps,
+        file_columns=tuple(source.names),
+    )
+    values = read_features(
+        schema, table.columns, notation._replace(extra_gaps=()), Faults(table.lines)
+    )
+    samples = {column.name: sample for column, sample in described}
+    return Applicants(source, schema, replace(known, values=values), samples, notices)
+
+
+def _outcomes_and_weights(table: Table, outcome: Outcome, weight: str | None) -> Observations:
+    faults, notation = Faults(table.lines), table.source.notation
+    outcomes = read_outcomes(table.columns[outcome.column], outcome, notation, faults)
+    weights = (
+        None if weight is None else read_weights(table.columns[weight], weight, notation, faults)
+    )
+    faults.refuse(table.source)
+    return Observations({}, outcomes, weights, table.lines)
+
+
+def _keeping(table: Table, known: Observations, kept: Mask) -> tuple[Table, Observations]:
+    if not kept.any():
+        raise Refusal(f"No row of {table.source.label} has both an outcome and a weight above 0.")
+    if kept.all():
+        return table, known
+    rows = np.flatnonzero(kept)
+    return table.take(rows), known.take(rows)
+
+
+def _about(outcome: Outcome, labels: Labels) -> Iterator[str]:
+    if outcome.is_chance:
+        yield f"The outcome is {outcome.column}; its values are fitted as chances."
+    elif labels.target is None or not labels.positive:
+        positive = listing([quoted(label) for label in outcome.positive], joiner="or")
+        yield f"The outcome is {outcome.column}, where {positive} means admitted."

@@ -1,0 +1,191 @@
+"""Whole columns, gathered block by block. A column's kind is judged on all of it."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from admit_cli.model.values import Amount, Notation, fold, looks_numeric, spelled, tidy
+from admit_cli.preparing.table import Table, fold_levels
+from admit_cli.sources.cells import Cells, Numbers, Words, as_words
+from admit_cli.sources.source import Chunk, Source
+from admit_cli.support import limits
+from admit_cli.support.arrays import Array, Lines, take_lines
+from admit_cli.support.notices import Refusal, option
+from admit_cli.support.phrases import quoted
+from admit_cli.support.threads import ordered_map
+
+
+def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -> Table:
+    gatherers = {name: _Gatherer(name, source.notation, name in categorical) for name in names}
+    as_text = source.text_columns.union(categorical)
+
+    def read(chunk: Chunk) -> tuple[Lines, dict[str, Cells]]:
+        for row, cause in sorted(chunk.misshapen().items())[:1]:
+            raise Refusal(f"{source.at(chunk.lines[row])}: {cause}. Mend or remove it.")
+        cells = chunk.cells([name for name in names if not gatherers[name].overflowed], as_text)
+        return chunk.lines, {name: _narrowed(column) for name, column in cells.items()}
+
+    pieces, height = [], 0
+    for lines, columns in source.map(read, "Reading"):
+        pieces.append(lines)
+        height += len(lines)
+        # Reading runs a few blocks ahead, so the estimate needs some slack.
+        expected = int(1.5 * height / (source.done() or 0.4))
+        for name, cells in columns.items():
+            gatherers[name].add(cells, expected)
+    if not height:
+        raise Refusal(f"{source.label} has a header but no rows.")
+    lines = range(pieces[0][0], pieces[-1][-1] + 1)
+    if len(lines) != height:
+        lines = np.concatenate([take_lines(piece, np.arange(len(piece))) for piece in pieces])
+    overflowed = frozenset(name for name in names if gatherers[name].overflowed)
+    columns, strays = {}, dict[str, str]()
+    finished = ordered_map(lambda name: gatherers.pop(name).finish(), names)
+    for name, (cells, stray) in zip(names, finished, strict=True):
+        columns[name] = cells
+        if stray:
+            strays[name] = f"{source.at(lines[stray.row])}, column {name}: {stray.cause}"
+    return Table(source, columns, lines, strays, overflowed)
+
+
+def _narrowed(cells: Cells) -> Cells:
+    values = cells.values
+    if (
+        isinstance(cells, Numbers)
+        and values.dtype.kind == "i"
+        and -128 <= values.min() <= values.max() < 128
+    ):
+        return replace(cells, values=values.astype(np.int8))
+    return cells
+
+
+class _Stray(NamedTuple):
+    """The first cell of a column of numbers that is not written like the rest."""
+
+    row: int
+    cause: str
+
+
+class _Gatherer:
+    def __init__(self, name: str, notation: Notation, categorical: bool) -> None:
+        self._name, self._notation, self._categorical = name, notation, categorical
+        self._numbers, self._codes = _Growing(), _Growing()
+        self._texts: dict[str, int] = {}
+        self._units: dict[str, int] = {}  # The first row with each.
+        self._stretches: list[tuple[bool, int]] = []  # Whether each chunk is words, and its size.
+        self.overflowed = False
+
+    def add(self, cells: Cells, expected_size: int) -> None:
+        if self.overflowed:
+            return
+        self._stretches.append((isinstance(cells, Words), len(cells.values)))
+        if isinstance(cells, Words):
+            known = self._texts
+            codes = [known.setdefault(text, len(known)) for text in cells.texts]
+            self._codes.extend(cells.spread(codes, np.int32), expected_size)
+            # Names would cost more than all else. Room is left for spellings that fold together.
+            self.overflowed = len(known) > 4 * limits.LEVELS and not _mostly_numeric(cells.texts)
+            return
+        if cells.unit not in self._units:
+            first = int(np.argmax(cells.values == cells.values))
+            self._units[cells.unit] = self._numbers.size + self._codes.size + first
+        self._numbers.extend(cells.values, expected_size)
+
+    def finish(self) -> tuple[Cells, _Stray | None]:
+        words = Words(self._codes.array, list(self._texts))
+        if self.overflowed:
+            return words, None
+        amounts = [self._notation.amount(text) for text in words.texts]
+        if self._categorical or not self._is_mostly_numbers(words, amounts):
+            return self._as_levels(words), None
+        by_text = [amount.value if amount else np.nan for amount in amounts]
+        values = self._merged(words.spread(by_text), self._numbers.array)
+        if not all(amounts):
+            return Numbers(values), self._stray_word(words, amounts, values)
+        units = dict(self._units)
+        unit_of = [None if not a or math.isnan(a.value) else a.unit for a in amounts]
+        for unit in {unit for unit in unit_of if unit is not None}:
+            row = self._first_row(words, [other == unit for other in unit_of])
+            units[unit] = min(units.get(unit, row), row)
+        usual, *others = sorted(units, key=units.__getitem__) or [""]
+        if not others:
+            return Numbers(values, usual), None
+        cause = (
+            f"{spelled(values[units[others[0]]])} has {others[0] or 'no'} sign, but the values "
+            f"above it have {usual or 'none'}. Write them all one way."
+        )
+        return Numbers(values, usual), _Stray(units[others[0]], cause)
+
+    def _is_mostly_numbers(self, words: Words, amounts: list[Amount | None]) -> bool:
+        """By rows, or by distinct values: a score that most applicants lack is still a score."""
+        is_number = np.array([looks_numeric(text) for text in words.texts], bool)
+        is_word = np.array([amount is None for amount in amounts], bool) & ~is_number
+        if not is_word.any():
+            return True
+        counts, numbers = words.counts(), self._numbers.array
+        rows = counts[is_number].sum() + np.count_nonzero(numbers == numbers)
+        distinct = is_number.sum() + len(np.unique(numbers[:10_000]))
+        return bool(rows > counts[is_word].sum() or distinct > 5 * is_word.sum() + 5)
+
+    def _merged(self, from_words: Array, from_numbers: Array) -> Array:
+        if not (len(from_words) and len(from_numbers)):
+            return from_words if len(from_words) else from_numbers
+        is_words = np.repeat(*map(np.array, zip(*self._stretches, strict=True)))
+        merged = np.empty(len(is_words), from_words.dtype)
+        merged[is_words], merged[~is_words] = from_words, from_numbers
+        return merged
+
+    def _first_row(self, words: Words, chosen: list[bool]) -> int:
+        marked = self._merged(words.spread(chosen, bool), np.zeros(self._numbers.size, bool))
+        return int(marked.argmax())
+
+    def _stray_word(self, words: Words, amounts: list[Amount | None], values: Array) -> _Stray:
+        is_word = [amount is None for amount in amounts]
+        text = words.texts[words.values[words.spread(is_word, bool).argmax()]]
+        row = self._first_row(words, is_word)
+        cause = f"{quoted(text)} {self._notation.complaint(text)}."
+        if row == 0 or fold(text) == fold(self._name):
+            cause += " If the line is a second header or a row of units, remove it."
+        if not looks_numeric(text):
+            cause += f" If it marks a gap, add {option('na', [tidy(text)[:60]])}."
+            if len(np.unique(values[:1000])) < 12:
+                cause += f" If the values are codes, add {option('categorical', self._name)}."
+        return _Stray(row, cause)
+
+    def _as_levels(self, words: Words) -> Words:
+        numbers = as_words(Numbers(self._numbers.array))
+        codes = self._merged(words.values, numbers.values + len(words.texts))
+        words = Words(codes, words.texts + numbers.texts)
+        levels, index = fold_levels(words.texts, words.counts().tolist(), self._notation)
+        return Words(words.spread(index, np.int32), levels)
+
+
+class _Growing:
+    """An array that is appended to. Room that is never written takes no memory."""
+
+    def __init__(self) -> None:
+        self._store: Array = np.empty(0, np.int8)
+        self.size = 0
+
+    @property
+    def array(self) -> Array:
+        return self._store[: self.size]
+
+    def extend(self, values: Array, expected_size: int) -> None:
+        size = self.size + len(values)
+        fits = values.dtype == np.int8 or self._store.dtype != np.int8
+        if size > len(self._store) or not fits:
+            kind = self._store.dtype if fits else np.int32 if values.dtype == np.int32 else float
+            larger = np.empty(max(expected_size, size, len(self._store)), kind)
+            larger[: self.size] = self.array
+            self._store = larger
+        self._store[self.size : size] = values
+        self.size = size
+
+
+def _mostly_numeric(texts: Sequence[str]) -> bool:
+    some = texts[:: len(texts) // 100 + 1]
+    return sum(map(looks_numeric, some)) > len(some) / 2

@@ -1,0 +1,24 @@
+"""What a column's name says about it."""
+
+import re
+
+from admit_cli.model.values import fold
+
+_PERSON = "applicant|application|app|student|candidate|pupil"
+_ID = re.compile(
+    rf"#|(.* )?(id|uuid)|id .*|no|nr|index|row ?names?|(unnamed|column) \d+|{_PERSON}"
+    rf"|({_PERSON}|serial|sl|sr|s|row|roll|reg|registration|record|case|ref|reference)"
+    r" ?(id|no|nr|num|number|#)|serial|row"
+    rf"|(({_PERSON}) ?)?((first|last|full|given|family|sur|fore) ?)?name|e ?mail( address)?"
+    r"|(tele)?phone( number)?"
+)
+_COUNTS = {"freq", "frequency", "count", "n"}
+
+
+def is_id_name(name: str) -> bool:
+    spaced = re.sub(r"(?<=[a-z])(?=I[Dd]\b)", " ", name)  # studentId
+    return bool(_ID.fullmatch(" ".join(re.sub(r"[_.:/-]", " ", fold(spaced)).split())))
+
+
+def is_count_name(name: str) -> bool:
+    return fold(name) in _COUNTS

@@ -1,0 +1,89 @@
+"""Read a training table, and give each column its role: outcome, weight, feature, or none."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from admit_cli.model.labels import is_outcome_name
+from admit_cli.model.values import split_list
+from admit_cli.preparing.gathering import gather
+from admit_cli.preparing.names import is_id_name
+from admit_cli.preparing.options import Choices, Labels
+from admit_cli.preparing.table import Table
+from admit_cli.preparing.target import guess_target
+from admit_cli.preparing.weights import ask_about_counts
+from admit_cli.sources.opening import open_source
+from admit_cli.sources.options import Input
+from admit_cli.sources.source import Expected, Source
+from admit_cli.support.notices import Refusal, option
+from admit_cli.support.phrases import listing
+
+
+class Roles(NamedTuple):
+    target: str
+    weight: str | None
+    features: list[str]  # Not yet screened.
+    insisted: frozenset[str]
+    categorical: frozenset[str]
+    notices: list[str]
+
+
+def read_table(given: Input, labels: Labels, choices: Choices) -> tuple[Table, Roles]:
+    def unnamed(_: str, width: int) -> list[str]:
+        return [*(f"score{n}" for n in range(1, width)), "admitted"]
+
+    with open_source(given, Expected(unnamed)) as source:
+        claims = _claims(source, labels, choices)
+        (target,), (weight,) = claims["target"] or [None], claims["weight"] or [None]
+        insisted, categorical = (
+            claims["features"],
+            _named(source, choices.categorical, "categorical"),
+        )
+        free = [name for name in source.names if not any(name in c for c in claims.values())]
+        named = list(filter(is_outcome_name, free))
+        if target is None and len(named) == 1:
+            target = named[0]
+        elif target is None and not named and source.names[-1] in free and not source.has_header:
+            target = source.names[-1]
+        amounts = [name for name in free if name not in categorical and name != target]
+        ids = list(filter(is_id_name, amounts))
+        if weight is None:
+            ask_about_counts(amounts, f"{option('ignore')}, or name it in {option('features')}")
+        candidates = [name for name in free if name not in ids]
+        wanted = {target, weight, *insisted, *(() if target and insisted else candidates)}
+        table = gather(source, [name for name in source.names if name in wanted], categorical)
+    target = target or guess_target(table, free)
+    notices = list(source.notices)
+    if not source.has_names:
+        notices.append(
+            f"With no header, the columns are {listing(source.names)}. {option('names')} renames "
+            "them."
+        )
+    if ids and not insisted:
+        notices.append(
+            f"Left out as ids, by name: {listing(ids)}. {option('features')} can use them."
+        )
+    features = [
+        name for name in source.names if name in (insisted or candidates) and name != target
+    ]
+    return table, Roles(target, weight, features, insisted, categorical, notices)
+
+
+def _named(source: Source, typed: Sequence[str], keyword: str) -> frozenset[str]:
+    return frozenset(source.require(name, keyword) for name in split_list(typed, source.names))
+
+
+def _claims(source: Source, labels: Labels, choices: Choices) -> dict[str, frozenset[str]]:
+    """The columns that each option names. No column may have two roles."""
+    lone = {"target": labels.target, "weight": labels.weight}
+    claims = {
+        k: frozenset([source.require(n, k)] if n is not None else []) for k, n in lone.items()
+    }
+    claims["features"] = _named(source, choices.features, "features")
+    claims["ignore"] = _named(source, choices.ignore, "ignore")
+    for first, second in combinations(claims, 2):
+        for name in claims[first] & claims[second]:
+            raise Refusal(
+                f"{name} is named by both {option(first)} and {option(second)}. Choose one."
+            )
+    return claims

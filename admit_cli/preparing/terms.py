@@ -1,0 +1,42 @@
+"""The terms of a straight or polynomial model."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from itertools import combinations_with_replacement
+
+from admit_cli.model.schema import Schema
+from admit_cli.model.terms import Basis, Gap, Levels, Linear, Term
+from admit_cli.model.transform import Transform
+from admit_cli.support import limits
+from admit_cli.support.notices import Refusal, option
+
+
+def polynomial(schema: Schema, linears: Mapping[str, Linear], degree: int) -> Transform:
+    """Each number and its gaps, their products up to `degree`, and each level but the first."""
+    plain: list[Basis] = []
+    for name, column in schema.numbers.items():
+        plain += [linears[name], Gap(name)] if column.has_gaps else [linears[name]]
+    levels = [Levels(n, tuple(range(1, len(c.levels)))) for n, c in schema.categories.items()]
+    count = sum(basis.width for basis in [*plain, *levels]) - len(schema.numbers)
+    count += math.comb(len(schema.numbers) + degree, degree)
+    if count > limits.TERMS:
+        mend = f"Lower {option('degree')}, or use" if degree > 1 else "Use"
+        raise Refusal(
+            f"The model would have {count:,} terms; the limit is {limits.TERMS:,}. {mend} fewer "
+            f"columns with {option('features')}."
+        )
+    products = [
+        Term(factors)
+        for power in range(2, degree + 1)
+        for factors in combinations_with_replacement([linears[n] for n in schema.numbers], power)
+    ]
+    transform = Transform(
+        (*(Term((basis,)) for basis in plain), *products), tuple(Term((basis,)) for basis in levels)
+    )
+    for name, times in Counter(transform.names(schema)).most_common(1):
+        if times > 1:
+            raise Refusal(
+                f"Two terms would be named {name}. Rename the column, or use {option('names')}."
+            )
+    return transform

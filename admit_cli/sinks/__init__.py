@@ -1,0 +1,1 @@
+"""Scored rows, written back out."""

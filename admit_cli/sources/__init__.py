@@ -1,0 +1,1 @@
+"""Tables as they are kept, read as chunks of columns. No statistics."""

@@ -1,0 +1,86 @@
+"""The values of one column: numbers, or words."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from admit_cli.model.values import Notation, spelled
+from admit_cli.support import limits
+from admit_cli.support.arrays import Array, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: Array  # NaN marks a gap.
+    unit: str = ""
+
+    @cached_property
+    def gaps(self) -> Mask | None:
+        has_gaps = self.values.dtype.kind == "f" and np.isnan(self.values.min(initial=0))
+        return np.isnan(self.values) if has_gaps else None
+
+    def take(self, rows: slice | Array) -> "Numbers":
+        return Numbers(self.values[rows], self.unit)
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """Text, held as its distinct values, so that Python looks at each only once."""
+
+    values: Array  # Indices into `texts`.
+    texts: list[str]
+
+    @cached_property
+    def gaps(self) -> Mask | None:
+        blank = self.values == self.texts.index("") if "" in self.texts else None
+        return blank if blank is not None and blank.any() else None
+
+    def take(self, rows: slice | Array) -> "Words":
+        return Words(self.values[rows], self.texts)
+
+    def spread(self, by_text: Sequence[float], kind: type = np.float64) -> Array:
+        """From one value for each text to one for each row."""
+        return np.array(by_text, kind)[self.values]
+
+    def counts(self, weights: Array | None = None) -> Array:
+        return np.bincount(self.values, weights, len(self.texts))
+
+
+Cells = Numbers | Words
+
+
+def as_words(cells: Cells) -> Words:
+    if isinstance(cells, Words):
+        return cells
+    codes, values = pd.factorize(cells.values, use_na_sentinel=False)
+    texts = map(spelled, values.tolist())
+    return Words(codes, [text and text + cells.unit for text in texts])
+
+
+def as_numbers(words: Words, notation: Notation) -> Cells:
+    """Numbers, if every text is a gap or a number and all have one unit. Otherwise as it was."""
+    if alike := notation.amounts(words.texts):
+        return Numbers(alike[0].take(words.values), alike[1])
+    amounts = []
+    for text in words.texts:
+        if (amount := notation.amount(text)) is None:
+            return words
+        amounts.append(amount)
+    units = {unit for value, unit in amounts if not math.isnan(value)}
+    if len(units) != 1:
+        return words
+    return Numbers(words.spread([value for value, _ in amounts]), units.pop())
+
+
+def are_sound(values: Array) -> bool:
+    """Finite numbers, and at least one: a column of nothing but `NA` may be a category."""
+    if values.dtype.kind != "f":
+        return values.dtype.kind == "i"
+    # One product vouches for most columns, and is quicker than a minimum and a maximum.
+    if values @ values <= limits.MAGNITUDE:
+        return True
+    return bool(max(np.fmax.reduce(values), -np.fmin.reduce(values)) <= limits.MAGNITUDE)

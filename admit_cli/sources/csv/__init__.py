@@ -1,0 +1,1 @@
+"""Delimited text: stream → layout → cutting → records → parsing."""

@@ -1,0 +1,87 @@
+"""The values in a block of records, read by pandas."""
+
+import io
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from admit_cli.model.values import GAP_WORDS
+from admit_cli.sources.cells import Cells, Numbers, Words, are_sound, as_numbers, as_words
+from admit_cli.sources.csv.layout import Layout
+from admit_cli.sources.csv.records import Records
+from admit_cli.sources.csv.separators import SPACES
+from admit_cli.sources.csv.splice import splice
+from admit_cli.support.notices import Refusal
+
+_GAP_SPELLINGS = sorted({"NaN", *GAP_WORDS, *map(str.upper, GAP_WORDS)})
+_DECOY = "x"
+
+
+def read_cells(
+    records: Records, layout: Layout, numbers: Collection[int], words: Collection[int]
+) -> dict[int, Cells]:
+    """The cells of the columns at these places. `numbers` is only a hope."""
+    body = records.data
+    if not records.is_whole:
+        body = splice([records.spans, b"\n"], len(records.starts))
+
+    # A header of our own fixes the width, whatever the first row looks like. A first row of our
+    # own stops pandas from turning categories such as 007 and TRUE into numbers and booleans.
+    def parse(numbers: Collection[int], words: Collection[int], kind: str) -> dict[int, Cells]:
+        places, decoys = range(layout.width), 1 if words else 0
+        lead = [map(str, places), *[(_DECOY if p in words else "0" for p in places)] * decoys]
+        text = "".join(layout.separator.join(row) + "\n" for row in lead).encode() + body.data
+        frame = _parse(text, layout, numbers, dict.fromkeys(words, kind))
+        if len(frame) != len(records.starts) + decoys:
+            line = records.lines[0]
+            raise Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
+        return {
+            place: _without_decoy(column.array)
+            if place in words
+            else Numbers(column.to_numpy()[decoys:])
+            for place, (_, column) in zip(sorted({*numbers, *words}), frame.items(), strict=True)
+        }
+
+    cells = parse(numbers, words, "category")
+    if failed := [place for place in numbers if not are_sound(cells[place].values)]:
+        # As objects, because these are mostly distinct, and pandas sorts categories.
+        for place, texts in parse((), failed, "object").items():
+            cells[place] = as_numbers(as_words(texts), layout.notation)
+    return cells
+
+
+def _parse(
+    text: bytes, layout: Layout, numbers: Collection[int], words: dict[int, str]
+) -> pd.DataFrame:
+    gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
+    try:
+        return pd.read_csv(
+            io.BytesIO(text),
+            engine="c",
+            sep=r"\s+" if layout.separator == SPACES else layout.separator,
+            decimal=layout.notation.decimal,
+            usecols=sorted({*numbers, *words}),
+            dtype={str(place): kind for place, kind in words.items()} or None,
+            na_values=gaps,
+            keep_default_na=False,
+            skipinitialspace=b" " in text,  # It costs a third more time.
+            skip_blank_lines=False,
+            index_col=False,
+            low_memory=False,
+        )
+    except (pd.errors.ParserError, OverflowError) as error:
+        raise Refusal(f"The table cannot be read: {error}") from error
+
+
+def _without_decoy(column: Any) -> Words:
+    if not isinstance(column, pd.Categorical):
+        codes, distinct = pd.factorize(np.asarray(column)[1:])
+        return Words(codes, distinct.tolist())
+    codes, texts = column.codes[1:].astype(np.intp), column.categories.tolist()
+    decoy = column.codes[0]
+    if not (codes == decoy).any():
+        codes -= codes > decoy
+        del texts[decoy]
+    return Words(codes, texts)

@@ -1,0 +1,188 @@
+"""The rows of a block: where each lies, its line, and whether its shape is right.
+
+pandas pads short rows, cuts long ones and lets stray quotes swallow rows, all in silence.
+These checks come first, on the bytes.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from admit_cli.model.values import looks_numeric
+from admit_cli.sources.csv.cutting import Cut
+from admit_cli.sources.csv.layout import Layout
+from admit_cli.sources.csv.quotes import CR, LF, QUOTE, SPACE, TAB
+from admit_cli.sources.csv.separators import SPACES
+from admit_cli.sources.csv.splice import Spans
+from admit_cli.sources.totals import SUMMARY_ROW, is_summary_word
+from admit_cli.support.arrays import Bytes, Indices, Lines, Mask, take_lines
+from admit_cli.support.notices import Refusal
+from admit_cli.support.phrases import counted
+
+_MAY_OPEN_A_WORD = (np.arange(256) >= ord("A")) | (np.arange(256) <= QUOTE)
+
+
+class Records(NamedTuple):
+    """The rows of one block that are not blank."""
+
+    data: Bytes
+    starts: Indices
+    stops: Indices  # Before the line end, and before empty fields past the last column.
+    is_separator: Mask  # For each byte.
+    lines: Lines
+    field_counts: Indices | None  # None if every row has its due.
+    is_whole: bool  # The data holds these rows and nothing else.
+
+    @property
+    def spans(self) -> Spans:
+        return Spans(self.data, self.starts, self.stops - self.starts)
+
+    def take(self, rows: Indices) -> "Records":
+        return self._replace(
+            starts=self.starts[rows],
+            stops=self.stops[rows],
+            lines=take_lines(self.lines, rows),
+            field_counts=None if self.field_counts is None else self.field_counts[rows],
+            is_whole=False,
+        )
+
+    def misshapen(self, layout: Layout) -> dict[int, str]:
+        causes, width = {}, layout.width
+        if (counts := self.field_counts) is not None:
+            for row in np.flatnonzero(counts != width).tolist():
+                hint = (
+                    " (text that holds the separator needs quotes)" if counts[row] > width else ""
+                )
+                causes[row] = (
+                    f"it has {counted(counts[row], 'field')} where the table has {width}{hint}"
+                )
+        return causes | dict.fromkeys(self._summaries(layout), SUMMARY_ROW)
+
+    def _summaries(self, layout: Layout) -> list[int]:
+        """Narrow the rows down a letter at a time, and read only those that are left."""
+        data, rows = self.data, np.flatnonzero(_MAY_OPEN_A_WORD[self.data[self.starts]])
+        places = self.starts[rows] + (data[self.starts[rows]] <= QUOTE)
+        for letter in range(5):
+            wanted = np.zeros(256, bool)
+            for word in layout.summary_words:
+                wanted[ord(word[letter]) if letter < len(word) else slice(ord("A"))] = True
+            fits = wanted[data.take(places + letter, mode="clip") | 32]
+            fits |= data.take(places + letter, mode="clip") == ord(layout.separator)
+            rows, places = rows[fits], places[fits]
+        texts = (data[place : place + 24].tobytes().decode(errors="replace") for place in places)
+        fields = (text.partition(layout.separator)[0] for text in texts)
+        found = zip(rows.tolist(), fields, strict=True)
+        return [row for row, first in found if is_summary_word(first, layout.summary_words)]
+
+
+def examine(block: Cut, layout: Layout, label: str) -> Records:
+    data, stops, width = block.data, block.breaks, layout.width
+    starts = np.concatenate([[0], stops[:-1] + 1])
+    is_whole = True
+    if block.has_returns:
+        is_whole = bool((data[stops] == LF).all())
+        stops = stops - ((data[stops] == LF) & (data[stops - 1] == CR) & (stops > starts))
+    is_separator = _separators(block, layout.separator, starts)
+    lines: Lines = range(block.first_line, block.first_line + len(starts))
+    if len(block.line_ends) > len(starts):
+        lines = block.first_line + np.searchsorted(block.line_ends, starts)
+        _refuse_swallowed_rows(block, starts, stops, lines, layout, label)
+
+    mark = ord(layout.separator)
+    counts = None
+    if not _is_regular(is_separator, starts, width):
+        separators = np.flatnonzero(is_separator)
+        first = np.searchsorted(separators, starts)
+        counts = np.diff(first, append=len(separators)) + 1
+        long = np.flatnonzero(counts > width)
+        surplus = separators[first[long] + width - 1]
+        empty = ~_any_content(data, surplus, stops[long], mark)
+        stops = stops.copy()
+        stops[long[empty]], counts[long[empty]] = surplus[empty], width
+    records = Records(data, starts, stops, is_separator, lines, counts, is_whole)
+    if _is_content(data[starts], mark).all():
+        return records
+    filled = _any_content(data, starts, stops, mark)
+    return records if filled.all() else records.take(np.flatnonzero(filled))
+
+
+def _separators(block: Cut, separator: str, starts: Indices) -> Mask:
+    data = block.data
+    if separator != SPACES:
+        is_mark: Mask = data == ord(separator)
+        return is_mark if block.outside is None else is_mark & block.outside
+    is_space = (data == SPACE) | (data == TAB)
+    is_break = (data == LF) | (data == CR)
+    if block.outside is not None:
+        is_space, is_break = is_space & block.outside, is_break & block.outside
+    is_solid = ~(is_space | is_break)
+    # The byte before each field, except the first field of a row.
+    befores = np.flatnonzero(is_solid & ~np.concatenate([[False], is_solid[:-1]])) - 1
+    firsts = np.searchsorted(befores, starts - 1)
+    is_mark = np.zeros(len(data), bool)
+    is_mark[np.delete(befores, firsts[firsts < len(befores)])] = True
+    return is_mark
+
+
+def _is_regular(is_separator: Mask, starts: Indices, width: int) -> bool:
+    # Counting in bytes is fastest. A count that wrapped round would show in the total.
+    kind = np.uint8 if width <= 256 else np.intp
+    counts = np.add.reduceat(is_separator.view(np.uint8), starts, dtype=kind)
+    total = np.count_nonzero(is_separator)
+    return bool(total == len(starts) * (width - 1) and (counts == width - 1).all())
+
+
+def _is_content(data: Bytes, separator: int) -> Mask:
+    content: Mask = (data > SPACE) & (data != separator) & (data != QUOTE)
+    return content
+
+
+def _any_content(data: Bytes, starts: Indices, stops: Indices, separator: int) -> Mask:
+    if not len(starts):
+        return np.empty(0, bool)
+    edges = np.column_stack([starts, stops]).ravel()
+    found: Mask = np.logical_or.reduceat(_is_content(data, separator), edges)[::2]
+    return found
+
+
+def _refuse_swallowed_rows(
+    block: Cut, starts: Indices, stops: Indices, lines: Lines, layout: Layout, label: str
+) -> None:
+    """Two stray quotes make one valid record of all the rows between them."""
+    assert block.outside is not None
+    hidden = np.flatnonzero((block.data == ord(layout.separator)) & ~block.outside)
+    hidden_counts = np.diff(np.searchsorted(hidden, starts), append=len(hidden))
+    spans_lines = np.diff(lines, append=block.first_line + len(block.line_ends)) > 1
+    mark = None if layout.separator == SPACES else layout.separator
+    for row in np.flatnonzero(spans_lines & (hidden_counts >= layout.width - 1)).tolist():
+        text = block.data[starts[row] : stops[row]].tobytes().decode(errors="replace")
+        pieces = [line.replace('"', "").split(mark) for line in text.splitlines() if line.strip()]
+        whole = sum(
+            len(cells) >= layout.width
+            and all(
+                looks_numeric(cell) or layout.notation.amount(cell)
+                for place, cell in enumerate(cells[: layout.width])
+                if place not in layout.text_places
+            )
+            for cells in pieces
+        )
+        if whole >= 2 and whole > len(pieces) / 2:
+            raise Refusal(
+                f"{label}, line {lines[row]}: a quoted field holds what look like "
+                f"{whole:,} whole rows. Remove the stray quotes."
+            )
+
+
+def field_bounds(records: Records, layout: Layout) -> tuple[Indices, Indices]:
+    """Rows by columns. A short row ends in empty fields; a long one's last field takes the rest."""
+    row_stops = records.stops[:, None]
+    separators = np.append(np.flatnonzero(records.is_separator), len(records.data))
+    places = np.searchsorted(separators, records.starts)[:, None] + np.arange(layout.width - 1)
+    between = separators.take(places, mode="clip")
+    starts = np.minimum(np.hstack([records.starts[:, None], between + 1]), row_stops)
+    stops = np.minimum(np.hstack([between, row_stops]), row_stops)
+    if layout.separator == SPACES:
+        solid = np.concatenate([[-1], np.flatnonzero(records.data > SPACE), [len(records.data)]])
+        starts = np.minimum(solid[np.searchsorted(solid, starts)], stops)
+        stops = np.maximum(solid[np.searchsorted(solid, stops) - 1] + 1, starts)
+    return starts, stops

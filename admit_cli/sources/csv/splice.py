@@ -1,0 +1,61 @@
+"""Build rows of output from pieces of input, with no Python loop over the rows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from admit_cli.support.arrays import Array, Bytes, Indices
+
+
+class Spans(NamedTuple):
+    """One stretch of `data` for each row."""
+
+    data: Bytes
+    starts: Indices
+    lengths: Indices
+
+
+# The same bytes in every row; an array with one fixed-size item per row; or spans.
+Piece = bytes | Array | Spans
+
+
+def splice(pieces: Sequence[Piece], height: int) -> Bytes:
+    """Each row's pieces side by side, and the rows one after another."""
+    sizes = [_size(piece) for piece in pieces]
+    row_sizes = np.broadcast_to(sum(sizes), height)
+    places = np.cumsum(row_sizes)
+    out = np.empty(places[-1] if height else 0, np.uint8)
+    places -= row_sizes
+    for piece, size in zip(pieces, sizes, strict=True) if height else ():
+        if isinstance(piece, Spans):
+            _copy_spans(out, places, piece)
+        elif isinstance(size, int) and size:
+            _windows(out, size)[places] = np.frombuffer(piece, f"V{size}")
+        places += size
+    return out
+
+
+def _size(piece: Piece) -> int | Indices:
+    if isinstance(piece, Spans):
+        return piece.lengths
+    return len(piece) if isinstance(piece, bytes) else piece.itemsize
+
+
+def _windows(data: Bytes, size: int) -> Array:
+    """A view whose item i is the `size` bytes from byte i on."""
+    return np.ndarray(len(data) - size + 1, f"V{size}", data, strides=1)
+
+
+def _copy_spans(out: Bytes, places: Indices, spans: Spans) -> None:
+    """Two copies of n bytes, one from each end, cover any span of n to 2n bytes."""
+    data, starts, lengths = spans
+    while len(lengths):
+        size = int(lengths.min())
+        if size:
+            source, target = _windows(data, size), _windows(out, size)
+            target[places] = source[starts]
+            rest = lengths - size
+            target[places + rest] = source[starts + rest]
+        longer = np.flatnonzero(lengths > 2 * size)
+        places, starts, lengths = places[longer], starts[longer], lengths[longer]

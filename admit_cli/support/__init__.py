@@ -1,0 +1,1 @@
+"""What any layer may use. Nothing here knows about admissions, files or statistics."""

@@ -1,0 +1,184 @@
+"""Measure a model against applicants whose outcomes are known."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from admit_cli.fitting.assessment import baseline
+from admit_cli.model.summary import Scores
+from admit_cli.model.trained import Model
+from admit_cli.preparing.options import Labels
+from admit_cli.preparing.weights import weight_column
+from admit_cli.scoring.matching import open_for, outcome_in
+from admit_cli.scoring.ranking import Ranking, rank
+from admit_cli.scoring.scorer import Scored, Scorer
+from admit_cli.scoring.tally import Tally
+from admit_cli.sources.options import Input
+from admit_cli.support import limits
+from admit_cli.support.arrays import Array, Floats, take_lines
+from admit_cli.support.keywords import require_chance
+from admit_cli.support.notices import Refusal, option
+from admit_cli.support.phrases import listing, quoted
+from admit_cli.support.record import Record, whole
+from admit_cli.support.sums import add
+
+BINS = 10
+LISTED_LINES = 1000
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Evaluation(Record):
+    """How well a model did on a table."""
+
+    model: Model
+    file: str
+    rows: int
+    threshold: float
+    overall: Tally
+    baseline: Scores
+    ranking: Ranking | None  # None without both classes.
+    calibration: dict[tuple[float, float], Tally]
+    group_column: str | None
+    groups: dict[str, Tally]
+    misclassified_lines: list[int]  # The first of them.
+    misclassified_where: str
+    is_training_data: bool
+    unscored: int
+    left_out: int  # Unscored, or with no outcome.
+    notices: tuple[str, ...]
+
+    @property
+    def fractional(self) -> bool:
+        return self.model.schema.outcome.is_chance
+
+    def _rates(self, tally: Tally) -> dict[str, float | None]:
+        return {
+            "rows": whole(tally.applicants),
+            "actual_rate": tally.mean(tally.admitted),
+            "predicted_rate": tally.mean(tally.expected),
+            "accuracy": None if self.fractional else tally.accuracy,
+            "mean_absolute_error": tally.mean(tally.absolute_error) if self.fractional else None,
+        }
+
+    def _document(self) -> dict[str, Any]:
+        overall = self.overall
+        two_class = {
+            "baseline_accuracy": self.baseline.accuracy,
+            "misclassified": whole(overall.misclassified),
+            "confusion": {key: whole(value) for key, value in overall.confusion.items()},
+            "precision": overall.precision,
+            "recall": overall.recall,
+            "auc": self.ranking and self.ranking.auc,
+            "misclassified_lines": self.misclassified_lines,
+        }
+        return {
+            **self._rates(overall),
+            "rows": self.rows,
+            "applicants": whole(overall.applicants),
+            "unscored": self.unscored,
+            "threshold": self.threshold,
+            "training_data": self.is_training_data,
+            "log_loss": overall.mean(overall.log_loss),
+            "brier": overall.mean(overall.squared_error),
+            **(dict.fromkeys(two_class) if self.fractional else two_class),
+            "calibration": [
+                {"low": low, "high": high, **self._rates(tally)}
+                for (low, high), tally in self.calibration.items()
+            ],
+            "groups": {name: self._rates(tally) for name, tally in self.groups.items()},
+        }
+
+
+class _Sums(NamedTuple):
+    """The rows' own figures come as lists, so that adding joins them."""
+
+    by_bin: Floats
+    by_group: Floats
+    wrong_rows: int
+    wrong_lines: list[int]
+    log_odds: list[Floats]
+    outcomes: list[Array]
+    weights: list[Floats]
+
+
+def evaluate(
+    model: Model,
+    given: Input,
+    labels: Labels,
+    threshold: float,
+    by: str | None,
+    also: Callable[[Scored], None] = lambda _: None,
+) -> Evaluation:
+    """`also` sees the rows on the way, since a pipe can be read only once."""
+    require_chance("threshold", threshold)
+    schema, fractional = model.schema, model.schema.outcome.is_chance
+
+    def measure(scored: Scored) -> _Sums:
+        also(scored)
+        seen, terms = scored.seen, Tally.terms(scored.log_odds, scored.seen.outcomes, threshold)
+
+        def sums(keys: Array, count: int) -> Floats:
+            return np.column_stack(
+                [np.bincount(keys, seen.weigh(terms[f]), count) for f in Tally._fields]
+            )
+
+        wrong = np.flatnonzero(seen.weigh(terms["predicted"] != seen.outcomes))
+        return _Sums(
+            by_bin=sums(np.minimum(terms["expected"] * BINS, BINS - 1).astype(np.intp), BINS),
+            by_group=np.zeros(1) if scored.groups is None else sums(scored.groups, limits.LEVELS),
+            wrong_rows=len(wrong),
+            wrong_lines=take_lines(seen.lines, wrong[:LISTED_LINES]).tolist(),
+            log_odds=[scored.log_odds],
+            outcomes=[seen.outcomes if fractional else seen.outcomes.astype(bool)],
+            weights=[] if seen.weights is None else [seen.weights],
+        )
+
+    with open_for(schema, given) as source:
+        if not (outcome := outcome_in(schema, source, labels)):
+            raise Refusal(
+                f"{source.label} has no outcome column {quoted(schema.outcome.column)}; it has "
+                f"{listing(source.names)}. Name it with {option('target')}."
+            )
+        scorer = Scorer(model, source, outcome, weight_column(schema, source, labels.weight), by)
+        sums = reduce(add, scorer.map(measure))
+
+    overall = Tally(*sums.by_bin.sum(axis=0).tolist())
+    if not overall.applicants:
+        raise Refusal(f"Every weight in {source.label} is 0. Check {option('weight')}.")
+    outcomes = np.concatenate(sums.outcomes)
+    weights = np.concatenate(sums.weights) if sums.weights else None
+    has_ranking = not fractional and 0 < overall.admitted < overall.applicants
+    # The loss is a fingerprint that survives sorting the rows and saving the file anew.
+    is_training_data = math.isclose(overall.applicants, model.summary.applicants) and math.isclose(
+        overall.mean(overall.log_loss), model.summary.fitted.log_loss
+    )
+    flattery = (
+        "This is the training file, so these figures flatter the model. Go by its held-out ones."
+    )
+    by_group = scorer.groups.merged(sums.by_group) if scorer.groups else {}
+    return Evaluation(
+        model=model,
+        file=source.label,
+        rows=len(outcomes),
+        threshold=threshold,
+        overall=overall,
+        baseline=baseline(outcomes, weights, fractional),
+        ranking=rank(sums.log_odds, outcomes, weights) if has_ranking else None,
+        calibration={
+            (place / BINS, (place + 1) / BINS): Tally(*row)
+            for place, row in enumerate(sums.by_bin.tolist())
+            if row[0]
+        },
+        group_column=scorer.groups.name if scorer.groups else None,
+        groups={name: Tally(*row.tolist()) for name, row in by_group.items()},
+        misclassified_lines=[] if fractional else sums.wrong_lines[:LISTED_LINES],
+        misclassified_where=source.where(sums.wrong_lines, sums.wrong_rows, most=30),
+        is_training_data=is_training_data,
+        unscored=scorer.unscored,
+        left_out=scorer.rows - len(outcomes),
+        notices=(*scorer.notices(), *([flattery] if is_training_data else [])),
+    )

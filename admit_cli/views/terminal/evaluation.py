@@ -1,0 +1,103 @@
+"""How well a model did on a file."""
+
+from admit_cli.scoring.tally import Tally
+from admit_cli.support.phrases import chance, counted, exact_percent, percent
+from admit_cli.tasks.evaluate import Evaluation
+from admit_cli.views.terminal.console import Part
+from admit_cli.views.text import Grid, count, share
+
+
+def measures_grid(evaluation: Evaluation) -> Grid:
+    overall, baseline = evaluation.overall, evaluation.baseline
+    rate = overall.mean(overall.admitted)
+    losses = [
+        [
+            "Log loss (lower is better)",
+            f"{overall.mean(overall.log_loss):.4f}",
+            f"{baseline.log_loss:.4f}",
+        ],
+        [
+            "Brier score (lower is better)",
+            f"{overall.mean(overall.squared_error):.4f}",
+            f"{rate * (1 - rate):.4f}",
+        ],
+    ]
+    if evaluation.fractional:
+        errors = share(overall.mean(overall.absolute_error)), share(baseline.mean_absolute_error)
+        losses[1][2] = ""
+        rows = [["Mean absolute error", *errors], *losses]
+    else:
+        auc = f"{evaluation.ranking.auc:.4f}" if evaluation.ranking else "n/a"
+        rows = [
+            [
+                "Accuracy: predictions that were right",
+                share(overall.accuracy),
+                share(baseline.accuracy),
+            ],
+            ["Precision: predicted admits who got in", share(overall.precision), ""],
+            ["Recall: admits who were predicted", share(overall.recall), ""],
+            ["AUC: an admit outranks a rejection", auc, "0.5000"],
+            *losses,
+        ]
+    note = "The baseline gives every applicant this file's overall rate."
+    return Grid("", ["Measure", "Model", "Baseline"], rows, note)
+
+
+def confusion_grid(evaluation: Evaluation) -> Grid | None:
+    cells = {key: count(value) for key, value in evaluation.overall.confusion.items()}
+    rows = [["Admitted", cells["tp"], cells["fn"]], ["Rejected", cells["fp"], cells["tn"]]]
+    header = ["What happened", "Predicted admitted", "Predicted rejected"]
+    return None if evaluation.fractional else Grid("", header, rows)
+
+
+def _rates(tally: Tally) -> list[str]:
+    return [
+        count(tally.applicants),
+        chance(tally.mean(tally.expected)),
+        percent(tally.mean(tally.admitted)),
+    ]
+
+
+def calibration_grid(evaluation: Evaluation) -> Grid:
+    rows = [
+        [f"{100 * low:.0f} to {100 * high:.0f}%", *_rates(tally)]
+        for (low, high), tally in evaluation.calibration.items()
+    ]
+    note = "The chances can be taken at face value where the two rates agree."
+    return Grid("", ["Chance given", "Applicants", "Predicted rate", "Actual rate"], rows, note)
+
+
+def groups_grid(evaluation: Evaluation) -> Grid | None:
+    if evaluation.group_column is None:
+        return None
+    fractional = evaluation.fractional
+    rows = [
+        [
+            name,
+            *_rates(tally),
+            percent(tally.mean(tally.absolute_error) if fractional else tally.accuracy),
+        ]
+        for name, tally in evaluation.groups.items()
+    ]
+    last = "Mean absolute error" if fractional else "Accuracy"
+    header = [evaluation.group_column, "Applicants", "Predicted rate", "Actual rate", last]
+    return Grid("", header, rows, "Rates in small groups vary a great deal by chance.")
+
+
+def parts(evaluation: Evaluation) -> list[Part]:
+    overall = evaluation.overall
+    applicants = counted(overall.applicants, "applicant")
+    opening = (
+        f"{count(overall.misclassified)} of {applicants} in {evaluation.file} are misclassified "
+        f"at a threshold of {exact_percent(evaluation.threshold)}."
+    )
+    return [
+        f"{applicants} in {evaluation.file}." if evaluation.fractional else opening,
+        measures_grid(evaluation),
+        confusion_grid(evaluation),
+        calibration_grid(evaluation),
+        groups_grid(evaluation),
+        f"Misclassified: {evaluation.misclassified_where}."
+        if evaluation.misclassified_lines
+        else None,
+    ]
