@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 WORK := benchmarks/.work
 
-.PHONY: demo test lint docs bench bench-wide bench-scale
+.PHONY: demo test lint docs bench bench-wide bench-scale bench-quality
 
 demo: .venv/.run
 	$(BIN)/admit demo
@@ -20,10 +20,10 @@ docs: .venv/.run
 	$(BIN)/python docs/generate.py
 
 bench: .venv/.run $(WORK)/peers/.ready
-	$(WORK)/peers/bin/python -m benchmarks.compare $(BIN)
+	$(WORK)/peers/bin/python -m benchmarks.compare $(SEED)
 
-bench-wide bench-scale: bench-%: .venv/.run $(WORK)/peers/.ready
-	$(WORK)/peers/bin/python -m benchmarks.$* $(BIN)
+bench-wide bench-scale bench-quality: bench-%: .venv/.run $(WORK)/peers/.ready
+	$(WORK)/peers/bin/python -m benchmarks.$* $(FOLDER)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

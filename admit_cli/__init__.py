@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from admit_cli.library import (
         Refusal,
+        backtest,
         boundary,
         cost,
         evaluate,
@@ -17,12 +18,23 @@ if TYPE_CHECKING:
         save,
         sigmoid,
         train,
-    )  # fmt: skip
+    )
 
 __all__ = [
-    "Refusal", "boundary", "cost", "evaluate", "forecast", "gradient", "load", "need", "predict",
-    "save", "sigmoid", "train",
-]  # fmt: skip
+    "Refusal",
+    "backtest",
+    "boundary",
+    "cost",
+    "evaluate",
+    "forecast",
+    "gradient",
+    "load",
+    "need",
+    "predict",
+    "save",
+    "sigmoid",
+    "train",
+]
 
 
 def __dir__() -> list[str]:

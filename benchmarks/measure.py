@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from benchmarks.inputs import WORK
 
-BIN = Path(sys.argv[1]).absolute()
+BIN = Path(__file__).resolve().parents[1] / ".venv" / "bin"
 ADMIT = str(BIN / "admit")
 # A child's peak memory starts at its parent's, so a small process does the starting.
 _STARTER = """
@@ -85,3 +85,22 @@ def print_head(*names):
 
 def machine():
     return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+
+
+class Bars:
+    """The pass marks of one benchmark, which fails if any is missed."""
+
+    def __init__(self):
+        self._rows = []
+
+    def at_least(self, work, measure, value, bar):
+        self._rows.append((work, measure, f"≥ {bar:g}", f"{value:.4g}", value >= bar))
+
+    def at_most(self, work, measure, value, bar):
+        self._rows.append((work, measure, f"≤ {bar:g}", f"{value:.4g}", value <= bar))
+
+    def finish(self):
+        print_head("Work", "Measure", "Bar", "Measured", "Verdict")
+        for *cells, holds in self._rows:
+            print_row(*cells, "holds" if holds else "MISSED")
+        sys.exit(not all(holds for *_, holds in self._rows))

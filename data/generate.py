@@ -75,12 +75,29 @@ def export(rng: random.Random) -> Iterator[Row]:
         yield [f"A{number:05}", programme, region, gpa, test and int(test), interview, decision]
 
 
+def colleges(rng: random.Random) -> Iterator[Row]:
+    """Each college has its own bar and its own regard for the test, and policy drifts."""
+    bars = {"Alder": -1.9, "Birch": -0.9, "Cedar": -0.3, "Elm": 0.4, "Hazel": 1.1, "Maple": 2.2}
+    regard = {name: uniform(rng, 0.5, 1.6) for name in bars}
+    yield ["year", "college", "gpa", "sat", "decision"]
+    for year in range(2019, 2027):
+        shared = uniform(rng, -0.5, 0.35)
+        bars = {name: bar + shared + uniform(rng, -0.2, 0.2) for name, bar in bars.items()}
+        for _ in range(400):
+            college, gpa = pick(rng, list(bars)), round(bell(rng, 2.6, 4.0), 2)
+            sat = int(round(bell(rng, 1000, 1500) + 140 * (gpa - 3.3), -1))
+            log_odds = bars[college] + 3.5 * (gpa - 3.3)
+            log_odds += 1.6 * regard[college] * math.tanh((sat - 1250) / 70)
+            yield [year, college, gpa, sat, "Admitted" if decide(rng, log_odds) else "Rejected"]
+
+
 FILES = {
     "data/exams.csv": (exams, 7),
     "admit_cli/examples/exams.csv": (exams, 7),  # The copy that `admit demo` uses.
     "data/new_applicants.csv": (new_applicants, 2),
     "data/curved.csv": (curved, 3),
     "data/export.csv": (export, 4),
+    "data/colleges.csv": (colleges, 5),
 }
 
 

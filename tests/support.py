@@ -120,3 +120,18 @@ def assert_fits_like(model, table, **options):
     assert coefficients(model) == pytest.approx(expected.params.to_dict(), rel=1e-7)
     errors = {c.term: c.std_error for c in model.coefficients()}
     assert errors == pytest.approx(expected.bse.to_dict(), rel=2e-5)
+
+
+def colleges(rows=3000, count=12, seed=0, years=(), step=0.5):
+    """Applicants to colleges that each have their own level and slope, with the true chance."""
+    rng = np.random.default_rng(seed)
+    college, gpa, test = rng.integers(count, size=rows), *rng.normal(size=(2, rows))
+    levels, slopes = rng.normal(size=count), rng.normal(1, 0.5, count)
+    table = pd.DataFrame({"gpa": (3 + 0.3 * gpa).round(3), "test": (60 + 10 * test).round(1)})
+    table["college"] = [f"college {code}" for code in college]
+    log_odds = levels[college] + slopes[college] * gpa + 1.5 * np.tanh(2 * test)
+    if len(years):
+        table["year"] = rng.choice(years, rows)
+        log_odds += rng.normal(0, step, len(years)).cumsum()[table.year - years[0]]
+    truth = expit(log_odds)
+    return table.assign(admitted=1 * (rng.random(rows) < truth)), truth

@@ -15,6 +15,7 @@ COMMANDS = (
     "evaluate",
     "boundary",
     "forecast",
+    "backtest",
     "report",
 )
 

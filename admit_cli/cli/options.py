@@ -75,7 +75,29 @@ def _strength(text: str) -> float | str:
     return "auto" if text.lower() == "auto" else float(text)
 
 
+class Scoring:
+    extrapolate: Annotated[
+        bool,
+        Option(
+            "--extrapolate",
+            help="Score new levels of a pooled category, and values far outside the training "
+            "range.",
+        ),
+    ]
+
+
 class Fitting:
+    shape: Annotated[
+        Literal["auto", "line", "smooth"] | None,
+        Option(
+            help="The textbook line, or curves and pooled categories. Default: auto, by the "
+            "evidence."
+        ),
+    ]
+    year: Annotated[
+        str | None,
+        Option(metavar="COL|none", help="The column of calendar years. Default: found by name."),
+    ]
     degree: Annotated[int | None, Option(metavar="N", help="Curve the boundary: products up to N.")]
     l2: Annotated[
         str | None,

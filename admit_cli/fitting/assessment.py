@@ -1,5 +1,6 @@
 """How well a fit does on its own rows, and on each row when that row is held out."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from admit_cli.fitting.design import Block, Design
 from admit_cli.fitting.folds import Folds
 from admit_cli.fitting.optimum import Fit
+from admit_cli.model.arrowhead import Covariance
 from admit_cli.model.logistic import ROUNDING, Z_95, Losses, is_sure_yet_spans_even
 from admit_cli.model.summary import Scores
 from admit_cli.support.arrays import Array, Floats
@@ -16,43 +18,62 @@ class Assessment(NamedTuple):
     fitted: Scores
     held_out: Scores
     term_means: Floats
-    # Pearson's χ² per degree of freedom, where the outcomes are fractions; otherwise 1.
+    # Pearson's χ² per applicant, where the outcomes are fractions; otherwise 1.
     dispersion: float
 
 
 def assess(design: Design, fit: Fit, folds: Folds, fractional: bool) -> Assessment:
-    def quality(block: Block, losses: Losses) -> Floats:
-        if fractional:
-            return np.array([block.sum(losses.loss), block.sum(np.abs(losses.residual))])
-        right = (losses.log_odds >= -ROUNDING) == block.outcomes
-        return np.array([block.sum(losses.loss), block.sum(right)])
-
     def sums(block: Block) -> tuple[Floats, Floats, Floats, float]:
         losses = Losses.of(block.rows.times(fit.theta), block.outcomes)
-        variances = block.rows.variances(fit.inverse_hessian)
-        held_out = _pull(block, losses, variances)
-        held_out *= variances
-        held_out += losses.log_odds
-        here, places = _refitted(block, folds)
-        held_out[places] = folds.log_odds[here]
-        pearson = 0.0
-        if fractional:
-            pearson = block.sum(losses.residual**2 / np.maximum(losses.curvature, 1e-300))
         return (
-            quality(block, losses),
-            quality(block, Losses.of(held_out, block.outcomes)),
+            quality(block, losses, fractional),
+            quality(block, _held_out(block, losses, fit, folds), fractional),
             block.rows.totals(block.weigh(np.ones(block.rows.height))),
-            pearson,
+            _pearson(block, losses) if fractional else 0.0,
         )
 
     fitted, held_out, totals, pearson = design.total(sums)
     count = design.applicants
     return Assessment(
-        _scores(fitted / count, fractional),
-        _scores(held_out / count, fractional),
+        as_scores(fitted / count, fractional),
+        as_scores(held_out / count, fractional),
         totals / count,
-        pearson / max(count - design.width, 1) if fractional else 1.0,
+        pearson / count if fractional else 1.0,
     )
+
+
+def quality(block: Block, losses: Losses, fractional: bool) -> Floats:
+    """The sums of which `Scores` are the means."""
+    other = (
+        np.abs(losses.residual) if fractional else (losses.log_odds >= -ROUNDING) == block.outcomes
+    )
+    return np.array([block.sum(losses.loss), block.sum(other)])
+
+
+def _pearson(block: Block, losses: Losses) -> float:
+    return block.sum(losses.residual**2 / np.maximum(losses.curvature, 1e-300))
+
+
+def _held_out(block: Block, losses: Losses, fit: Fit, folds: Folds) -> Losses:
+    variances = block.rows.variances(fit.inverse_hessian)
+    log_odds = _pull(block, losses, variances)
+    log_odds *= variances
+    log_odds += losses.log_odds
+    here, places = _refitted(block, folds)
+    log_odds[places] = folds.log_odds[here]
+    return Losses.of(log_odds, block.outcomes)
+
+
+def held_out_losses(design: Design, fit: Fit, folds: Folds) -> Floats:
+    """Each row's log loss when it is held out, in the order in which the rows first came."""
+
+    def losses(block: Block) -> Floats:
+        return _held_out(
+            block, Losses.of(block.rows.times(fit.theta), block.outcomes), fit, folds
+        ).loss
+
+    found = np.concatenate(list(design.map(losses)))
+    return found if design.order is None else found[np.argsort(design.order)]
 
 
 def baseline(outcomes: Array, weights: Array | None, fractional: bool) -> Scores:
@@ -60,10 +81,10 @@ def baseline(outcomes: Array, weights: Array | None, fractional: bool) -> Scores
     rate = float(np.average(outcomes, weights=weights))
     loss = sum(share * np.log(1 / share) for share in (rate, 1 - rate) if share > 0)
     other = np.average(abs(outcomes - rate), weights=weights) if fractional else max(rate, 1 - rate)
-    return _scores(np.array([loss, other]), fractional)
+    return as_scores(np.array([loss, other]), fractional)
 
 
-def _scores(means: Floats, fractional: bool) -> Scores:
+def as_scores(means: Floats, fractional: bool) -> Scores:
     loss, other = means.tolist()
     return Scores(loss, None, other) if fractional else Scores(loss, other, None)
 
@@ -97,7 +118,7 @@ def wald_breaks_down(design: Design, fit: Fit) -> bool:
     return design.sample.total(affected) > 0.05 * design.sample.applicants
 
 
-def jackknife_covariance(design: Design, fit: Fit, folds: Folds) -> Floats:
+def jackknife_covariance(design: Design, fit: Fit, folds: Folds) -> Covariance:
     """The spread of θ as each applicant in turn is left out."""
 
     def sums(block: Block) -> Floats:
@@ -105,10 +126,17 @@ def jackknife_covariance(design: Design, fit: Fit, folds: Folds) -> Floats:
         pull = _pull(block, losses, block.rows.variances(fit.inverse_hessian))
         pull[_refitted(block, folds)[1]] = 0
         copies = np.maximum(block.weigh(np.ones(len(pull))), 1)
-        return block.rows.gram(copies * pull**2)
+        return block.rows.gram(copies * pull**2).border
 
     shifts = folds.thetas - fit.theta
     copies = 1 if design.weights is None else np.maximum(design.weights[folds.rows], 1)
-    one_step = fit.inverse_hessian @ design.total(sums) @ fit.inverse_hessian
-    covariance: Floats = one_step + (shifts.T * copies) @ shifts
-    return covariance
+    one_step = fit.inverse_hessian.border @ design.total(sums) @ fit.inverse_hessian.border
+    return Covariance(one_step + (shifts.T * copies) @ shifts)
+
+
+def is_clearly_lower(losses: Floats, others: Floats, weights: Array | None, share: float) -> bool:
+    """By that share of the others' mean, and by two standard errors."""
+    gain = np.average(others - losses, weights=weights)
+    variance = np.average((others - losses - gain) ** 2, weights=weights)
+    error = math.sqrt(variance / (len(losses) if weights is None else weights.sum()))
+    return bool(gain > max(share * np.average(others, weights=weights), 2 * error))

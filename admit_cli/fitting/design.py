@@ -45,6 +45,7 @@ class Design:
     outcomes: Array
     weights: Array | None
     extents: Floats  # A bound on each term's size.
+    order: Indices | None = None  # Where its rows came from, if they were put in another order.
     stage: str = "Fitting"
 
     @classmethod
@@ -82,6 +83,9 @@ class Design:
     def is_large(self) -> bool:
         return self.height > 2 * SAMPLE_ROWS
 
+    def reweighted(self, factors: Array) -> "Design":
+        return replace(self, weights=factors if self.weights is None else factors * self.weights)
+
     def during(self, stage: str) -> "Design":
         return replace(self, stage=stage)
 
@@ -92,7 +96,8 @@ class Design:
 
     @cached_property
     def _block_rows(self) -> int:
-        numeric_terms = len(self.encode(slice(0, 1)).numbers)
+        first = self.encode(slice(0, 1))
+        numeric_terms = len(first.numbers) + (len(first.own.numbers) if first.own else 0)
         return min(BLOCK_ROWS, max(2048, BLOCK_CELLS // (numeric_terms + 1)))
 
     @cached_property

@@ -1,22 +1,30 @@
 """Fit by maximum likelihood, or find that there is no maximum and use Firth's fit."""
 
 from admit_cli.fitting.design import Design
-from admit_cli.fitting.firth import firth, sharpened
+from admit_cli.fitting.firth import best_start, firth, sharpened
 from admit_cli.fitting.objective import log_loss
 from admit_cli.fitting.optimum import NEWTON_ITERATIONS, Fit, approach, as_fit, finish, warm_start
-from admit_cli.fitting.separation import pure_levels, separating_terms
+from admit_cli.fitting.separation import separating_terms
 from admit_cli.support.arrays import Floats
 
 
-def fit(design: Design, ridge: Floats, solver: str = "bfgs", iterations: int | None = None) -> Fit:
-    """`iterations` stops the solver early; without it, Newton's method finishes any slow run."""
-    start, may_separate = warm_start(design, ridge), not ridge.any()
-    if may_separate:  # Two quick ways to spare a solver its long march towards infinity.
-        if start.is_sharp and (separators := separating_terms(design, start.theta)):
-            return firth(design, separators, sharpened(design, start.theta))
-        if separators := pure_levels(design):
-            return firth(design, separators, start.theta)
+def fit(
+    design: Design,
+    ridge: Floats,
+    solver: str = "bfgs",
+    iterations: int | None = None,
+    is_separated: bool = False,
+) -> Fit:
+    """`iterations` stops the solver early; without it, Newton's method finishes any slow run.
 
+    `is_separated` says that counting has already found a separation.
+    """
+    start, may_separate = warm_start(design, ridge), not ridge.any()
+    # Two quick ways to spare a solver its long march towards infinity.
+    if may_separate and start.is_sharp and (separators := separating_terms(design, start.theta)):
+        return firth(design, separators, sharpened(design, start.theta))
+    if may_separate and is_separated:
+        return firth(design, (0,), best_start(design, start.theta))
     objective = log_loss(design, ridge)
     theta, costs = approach(design, objective, start, solver, iterations)
     allowed = NEWTON_ITERATIONS if iterations is None else iterations - len(costs)
@@ -27,5 +35,5 @@ def fit(design: Design, ridge: Floats, solver: str = "bfgs", iterations: int | N
     if not may_separate or (found.converged and not is_singular):
         return found
     if separators := separating_terms(design, found.theta):
-        return firth(design, separators, start.theta)
+        return firth(design, separators, best_start(design, start.theta))
     return found if iterations else as_fit(finish(design, objective, found.theta), found.trace[:-1])

@@ -7,12 +7,13 @@ import numpy as np
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.firth import firth
 from admit_cli.fitting.fit import fit
-from admit_cli.fitting.objective import invert
 from admit_cli.fitting.optimum import SETTLED, Fit, refit
 from admit_cli.fitting.rank import dependent_terms
+from admit_cli.model.arrowhead import invert
 from admit_cli.model.logistic import Losses, logit
 from admit_cli.support.arrays import Floats, Indices
 from admit_cli.support.progress import progress
+from admit_cli.support.threads import ordered_map
 
 ALL_ROWS_UP_TO = 200
 # In a file up to this size, the rows of highest leverage are refitted.
@@ -56,11 +57,17 @@ def exact_folds(design: Design, full: Fit, ridge: Floats, budget: float = BUDGET
     if not full.separators:
         easy = ~holds_up_a_term
         thetas[easy] = _newton_together(matrix, design, fold_weights[easy], ridge, full.theta)
-    for fold in np.flatnonzero(np.isnan(thetas[:, 0])):
+
+    def alone(fold: int) -> Floats:
         kept = fold_weights[fold] > 0
         rest = Design.from_matrix(matrix[kept], design.outcomes[kept], fold_weights[fold, kept])
+        return _fit_alone(rest, full, ridge, bool(full.separators or holds_up_a_term[fold]))
+
+    hard = np.flatnonzero(np.isnan(thetas[:, 0])).tolist()
+    # Narrow fits are mostly Python, which threads would only slow.
+    for fold, theta in zip(hard, (ordered_map if width > 50 else map)(alone, hard), strict=True):
         progress(design.stage, fold / len(rows))
-        thetas[fold] = _fit_alone(rest, full, ridge, bool(full.separators or holds_up_a_term[fold]))
+        thetas[fold] = theta
     return Folds(rows, thetas, np.einsum("ij,ij->i", matrix[rows], thetas))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from admit_cli.fitting.design import Block, Design
+from admit_cli.model.arrowhead import Hessian
 from admit_cli.model.logistic import Losses
 from admit_cli.support.arrays import Floats
 
@@ -14,44 +15,40 @@ class Point(NamedTuple):
     theta: Floats
     cost: float
     gradient: Floats
-    hessian: Floats  # Empty unless it was asked for.
+    hessian: Hessian  # Empty unless it was asked for.
+
+    def penalised(self, ridge: Floats) -> "Point":
+        """Plus ½·Σ ridge·θ²."""
+        hessian = self.hessian.plus(ridge) if len(self.hessian.border) else self.hessian
+        cost = self.cost + float(ridge @ self.theta**2) / 2
+        return Point(self.theta, cost, self.gradient + ridge * self.theta, hessian)
 
 
 # From θ, and whether the Hessian is wanted.
 Objective = Callable[[Floats, bool], Point]
-_NO_HESSIAN = np.empty(0)
+_NO_HESSIAN = Hessian(np.empty(0))
 
 
-def invert(hessian: Floats) -> Floats:
-    """The inverse of one Hessian or a stack of them, whatever the units of the terms."""
-    scale = np.maximum(np.diagonal(hessian, 0, -2, -1), 1e-200) ** -0.5
-    scales = scale[..., None] * scale[..., None, :]
-    # A diagonal a few roundings above 1 lets a singular matrix give a huge step, not an error.
-    identity = np.eye(hessian.shape[-1], dtype=bool)
-    inverse: Floats = np.linalg.inv(np.where(identity, 1 + 2e-15, hessian * scales)) * scales
-    return inverse
+def log_loss(design: Design, ridge: Floats | None = None, longest_pull: float = 0) -> Objective:
+    """With `longest_pull`, the Hessian lets no row ask for a longer step on its log-odds.
 
-
-def log_loss(design: Design, ridge: Floats | None = None) -> Objective:
-    """The log loss, plus ½·Σ ridge·θ²."""
-    penalty = np.zeros(design.width) if ridge is None else ridge
+    A row that is confidently wrong has almost no curvature, so Newton's step overshoots it.
+    """
 
     def evaluate(theta: Floats, with_hessian: bool) -> Point:
-        def sums(block: Block) -> tuple[float, Floats, Floats]:
+        def sums(block: Block) -> tuple[float, Floats, Hessian]:
             rows = block.rows
             losses = Losses.of(rows.times(theta), block.outcomes)
-            return (
-                block.sum(losses.loss),
-                rows.totals(block.weigh(losses.residual)),
-                rows.gram(block.weigh(losses.curvature)) if with_hessian else _NO_HESSIAN,
-            )
+            residual, hessian = losses.residual, _NO_HESSIAN
+            if with_hessian:
+                curvature = losses.curvature
+                if longest_pull:
+                    np.maximum(curvature, np.abs(residual) / longest_pull, out=curvature)
+                hessian = rows.gram(block.weigh(curvature))
+            return block.sum(losses.loss), rows.totals(block.weigh(residual)), hessian
 
-        cost, gradient, hessian = design.total(sums)
-        if with_hessian:
-            hessian = hessian + np.diag(penalty)
-        return Point(
-            theta, cost + float(penalty @ theta**2) / 2, gradient + penalty * theta, hessian
-        )
+        point = Point(theta, *design.total(sums))
+        return point if ridge is None else point.penalised(ridge)
 
     return evaluate
 
@@ -66,9 +63,9 @@ def firth_loss(design: Design) -> Objective:
 
     def evaluate(theta: Floats, with_hessian: bool) -> Point:
         point = plain(theta, True)
-        covariance = invert(point.hessian)
+        covariance = point.hessian.inverse()
 
-        def sums(block: Block) -> tuple[Floats, Floats]:
+        def sums(block: Block) -> tuple[Floats, Hessian]:
             rows = block.rows
             losses = Losses.of(rows.times(theta), block.outcomes)
             curvature = losses.curvature
@@ -76,13 +73,13 @@ def firth_loss(design: Design) -> Objective:
             past_half = np.copysign(0.5 - losses.lesser, losses.log_odds)
             return (
                 rows.totals(leverage * past_half),
-                rows.gram(leverage * curvature) if with_hessian else _NO_HESSIAN,
+                rows.gram(block.weigh(curvature) + leverage * curvature)
+                if with_hessian
+                else _NO_HESSIAN,
             )
 
-        pull, stiffening = design.total(sums)
-        sign, log_determinant = np.linalg.slogdet(point.hessian)
-        cost = point.cost - log_determinant / 2 if sign > 0 else np.inf
-        hessian = point.hessian + stiffening if with_hessian else _NO_HESSIAN
+        pull, hessian = design.total(sums)
+        cost = point.cost + covariance.log_determinant() / 2
         return Point(theta, cost, point.gradient + pull, hessian)
 
     return evaluate
@@ -97,6 +94,6 @@ def intercept_loss(design: Design, theta: Floats) -> Objective:
             return block.sum(losses.loss), block.sum(losses.residual), block.sum(losses.curvature)
 
         cost, slope, curvature = design.total(sums)
-        return Point(shift, cost, np.array([slope]), np.array([[curvature]]))
+        return Point(shift, cost, np.array([slope]), Hessian(np.array([[curvature]])))
 
     return evaluate

@@ -6,8 +6,9 @@ import numpy as np
 
 from admit_cli.fitting import solvers
 from admit_cli.fitting.design import Design
-from admit_cli.fitting.objective import Objective, invert, log_loss
+from admit_cli.fitting.objective import Objective, log_loss
 from admit_cli.fitting.solvers import Run, Stop, StopRule, minimise
+from admit_cli.model.arrowhead import Covariance, Hessian
 from admit_cli.support.arrays import Floats
 
 NEWTON_ITERATIONS = 200
@@ -21,10 +22,10 @@ class Fit(NamedTuple):
     theta: Floats
     trace: list[float]
     stop: Stop
-    # The inverse of X'WX plus any ridge.
-    covariance: Floats
+    hessian: Hessian  # X'WX plus any ridge.
+    covariance: Covariance  # Its inverse.
     # The inverse Hessian of what was minimised: how far one row can pull θ.
-    inverse_hessian: Floats
+    inverse_hessian: Covariance
     # Empty, unless these terms separate the outcomes and the fit is Firth's.
     separators: tuple[int, ...] = ()
 
@@ -35,7 +36,7 @@ class Fit(NamedTuple):
 
 class Start(NamedTuple):
     theta: Floats
-    inverse_hessian: Floats
+    inverse_hessian: Covariance
     is_sharp: bool = False  # The sample is split almost perfectly.
 
 
@@ -44,7 +45,7 @@ def warm_start(design: Design, ridge: Floats) -> Start:
     sample, zeros = design.sample, np.zeros(design.width)
     share = sample.applicants / design.applicants
     if not design.is_large or not share:
-        return Start(zeros, invert(log_loss(design, ridge)(zeros, True).hessian))
+        return Start(zeros, log_loss(design, ridge)(zeros, True).hessian.inverse())
     # A little more ridge keeps a separated sample, or a category that it missed, finite.
     objective = log_loss(sample, ridge * share + 0.1)
     run = minimise(
@@ -57,7 +58,7 @@ def warm_start(design: Design, ridge: Floats) -> Start:
     rate = np.average(sample.outcomes, weights=sample.weights)
     # Far below the cost of guessing the rate, however rare the outcome.
     is_sharp = run.last.cost < 0.2 * rate * (1 - rate) * sample.applicants
-    return Start(run.theta, invert(run.last.hessian) * share, bool(is_sharp))
+    return Start(run.theta, run.last.hessian.inverse() * share, bool(is_sharp))
 
 
 def approach(
@@ -89,8 +90,17 @@ def finish(
 
 
 def as_fit(run: Run, earlier_costs: list[float]) -> Fit:
-    covariance = invert(run.last.hessian)
-    return Fit(run.theta, earlier_costs + run.trace, run.stop, covariance, covariance)
+    covariance = run.last.hessian.inverse()
+    return Fit(
+        run.theta, earlier_costs + run.trace, run.stop, run.last.hessian, covariance, covariance
+    )
+
+
+def converge(design: Design, ridge: Floats, start: Start, solver: str) -> Fit:
+    """A penalised fit by the chosen solver."""
+    objective = log_loss(design, ridge)
+    theta, costs = approach(design, objective, start, solver, None)
+    return as_fit(finish(design, objective, theta), costs)
 
 
 def refit(design: Design, ridge: Floats, theta: Floats) -> Fit:

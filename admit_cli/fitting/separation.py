@@ -14,26 +14,6 @@ TOLERANCE = 1e-7
 ROWS_PER_ROUND = 1000
 
 
-def pure_levels(design: Design) -> tuple[int, ...]:
-    """The category levels in which everyone had the same outcome. Counting finds these."""
-    if not len(design.block(0, 1).rows.slots):
-        return ()
-
-    def counts(block: Block) -> Floats:
-        sides = block.weigh(block.outcomes), block.weigh(1 - block.outcomes)
-        slots = block.rows.slots
-        return np.array([[np.bincount(s, side, design.width) for s in slots] for side in sides])
-
-    admitted, rejected = design.total(counts)
-    terms: list[int] = []
-    for present, pure in zip(
-        admitted + rejected > 0, (admitted > 0) != (rejected > 0), strict=True
-    ):
-        # A pure baseline shows in all the other levels of its column.
-        terms += (np.flatnonzero((present if pure[0] else pure)[1:]) + 1).tolist()
-    return tuple(terms)
-
-
 def separating_terms(design: Design, theta: Floats) -> tuple[int, ...]:
     """A few terms that separate the outcomes, or none. θ is where a solver had got to."""
     return _lone_separators(design) or _joint_separators(design, theta)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.fitting.objective import Objective, Point, invert
+from admit_cli.fitting.objective import Objective, Point
+from admit_cli.model.arrowhead import Covariance
 from admit_cli.support.arrays import Floats
 
 
@@ -36,26 +37,31 @@ StopRule = Callable[[Floats, float], Stop | None]
 
 
 def newton() -> Method:
-    return Method(lambda point, _: -invert(point.hessian) @ point.gradient, needs_hessian=True)
+    return Method(lambda point, _: point.hessian.inverse() @ -point.gradient, needs_hessian=True)
 
 
-def bfgs(inverse_hessian: Floats) -> Method:
-    inverse = inverse_hessian.copy()
+def bfgs(inverse_hessian: Covariance) -> Method:
+    """By the two-loop recursion over every update, so that no dense matrix is needed."""
+    updates: list[tuple[Floats, Floats, float]] = []
 
     def direction(point: Point, previous: Point | None) -> Floats:
-        nonlocal inverse
         if previous is not None:
             moved, change = point.theta - previous.theta, point.gradient - previous.gradient
-            if (curvature := moved @ change) > 0:
-                image = inverse @ change
-                half = ((1 + change @ image / curvature) / 2 * moved - image) / curvature
-                inverse += np.outer(half, moved) + np.outer(moved, half)
-        return -inverse @ point.gradient
+            if (curvature := float(moved @ change)) > 0:
+                updates.append((moved, change, curvature))
+        step, shares = -point.gradient, []
+        for moved, change, curvature in reversed(updates):
+            shares.append(moved @ step / curvature)
+            step = step - shares[-1] * change
+        step = inverse_hessian @ step
+        for moved, change, curvature in updates:
+            step = step + (shares.pop() - change @ step / curvature) * moved
+        return step
 
     return Method(direction)
 
 
-def gradient_descent(metric: Floats) -> Method:
+def gradient_descent(metric: Covariance) -> Method:
     """Steepest descent on columns decorrelated by `metric`, with Barzilai-Borwein step lengths."""
 
     def direction(point: Point, previous: Point | None) -> Floats:
@@ -63,7 +69,7 @@ def gradient_descent(metric: Floats) -> Method:
         if previous is not None:
             moved, change = point.theta - previous.theta, point.gradient - previous.gradient
             if moved @ change > 0:
-                rate = float(moved @ change / (change @ metric @ change))
+                rate = float(moved @ change / (change @ (metric @ change)))
         return -rate * (metric @ point.gradient)
 
     return Method(direction)

@@ -18,7 +18,7 @@ ARRIVED = 1e-10
 def safe_rate(design: Design, ridge: Floats) -> float:
     """1 over the greatest curvature, which is at θ = 0: every such step lowers the cost."""
     hessian = log_loss(design, ridge)(np.zeros(design.width), True).hessian
-    return float(f"{design.applicants / np.linalg.eigvalsh(hessian)[-1]:.2g}")
+    return float(f"{design.applicants / np.linalg.eigvalsh(hessian.border)[-1]:.2g}")
 
 
 def descend(

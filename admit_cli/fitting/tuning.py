@@ -6,13 +6,14 @@ from admit_cli.fitting.assessment import assess
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.fit import fit
 from admit_cli.fitting.folds import BUDGET, exact_folds, no_folds
-from admit_cli.fitting.objective import invert
 from admit_cli.fitting.optimum import Fit, refit
+from admit_cli.model.arrowhead import invert
 from admit_cli.support.arrays import Floats
 
 STRENGTHS = (1000, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
 # Past this many multiplications for one Hessian, a pass for each strength is slow.
 CHEAP_PASS = 5e6
+HOPELESS = 1.2  # After three strengths this far above the best, weaker ones are not tried.
 
 
 def best_strength(design: Design, unit_ridge: Floats, fractional: bool) -> float:
@@ -26,6 +27,8 @@ def best_strength(design: Design, unit_ridge: Floats, fractional: bool) -> float
             fitted = refit(design, ridge, theta)
             losses.append(held_out_loss(design, fitted, ridge, BUDGET / len(STRENGTHS)))
             theta = fitted.theta
+            if len(losses) > 3 and min(losses[-3:]) > HOPELESS * min(losses):
+                break
     return float(STRENGTHS[int(np.nanargmin(losses))])
 
 
@@ -42,7 +45,7 @@ def _losses_near_optimum(design: Design, unit_ridge: Floats, fractional: bool) -
     dispersion = (
         assess(design, fitted, no_folds(design.width), True).dispersion if fractional else 1
     )
-    hessian = invert(fitted.covariance) - np.diag(weakest)
+    hessian = invert(fitted.covariance.border) - np.diag(weakest)
     losses = []
     for strength in STRENGTHS:
         inverse = invert(hessian + np.diag(strength * unit_ridge))

@@ -1,19 +1,15 @@
 """What the user should know about a fit, in plain words."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import combinations_with_replacement
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from admit_cli.fitting.optimum import Fit, refit
+from admit_cli.fitting.optimum import Fit
 from admit_cli.fitting.solvers import Stop
-from admit_cli.fitting.tuning import held_out_loss
-from admit_cli.learning.designs import design_of
 from admit_cli.learning.recipe import Recipe
 from admit_cli.model.schema import NOT_GIVEN, CategoryColumn, NumberColumn
-from admit_cli.model.summary import Descent, Summary
-from admit_cli.model.terms import Term
+from admit_cli.model.summary import Descent
+from admit_cli.model.trained import Model
 from admit_cli.model.transform import Transform
 from admit_cli.preparing.applicants import Applicants
 from admit_cli.support.arrays import Floats
@@ -21,14 +17,9 @@ from admit_cli.support.notices import option
 from admit_cli.support.phrases import counted, listing, number
 
 APPLICANTS_PER_TERM = 5
-CURVE_CHECK_COLUMNS = 6
-CURVE_CHECK_TERMS = 40
-# A curve is suggested when it cuts the held-out loss by this share, and in all by this much:
-# a gain of 6 is beyond chance for the few terms that it adds.
-CURVE_SHARE, CURVE_GAIN = 0.05, 6
 
 
-def about_columns(applicants: Applicants) -> Iterator[str]:
+def about_columns(applicants: Applicants, pooled: Collection[str] = ()) -> Iterator[str]:
     schema, seen = applicants.schema, applicants.seen
     for name, column in schema.columns.items():
         if isinstance(column, NumberColumn) and column.has_gaps:
@@ -40,7 +31,9 @@ def about_columns(applicants: Applicants) -> Iterator[str]:
         else:
             continue
         yield f"{name} is missing for {counted(seen.count(gaps), 'applicant')}: {how}."
-    if categories := [f"{c.name} ({c.levels[0]})" for c in schema.categories.values()]:
+    if categories := [
+        f"{c.name} ({c.levels[0]})" for c in schema.categories.values() if c.name not in pooled
+    ]:
         yield f"Read as categories, each against the level in brackets: {listing(categories)}."
     if codes := [n for n, c in schema.numbers.items() if _looks_coded(c, applicants.samples[n])]:
         yield (
@@ -60,7 +53,7 @@ def about_terms(transform: Transform, recipe: Recipe, strength: float) -> Iterat
     if transform.degree > 1:
         detail = "" if recipe.no_scale else ", each being (value - mean) / standard deviation"
         yield f"The terms are products of {columns}{detail}."
-    elif recipe.degree > 1:
+    elif recipe.power > 1:
         yield f"{option('degree')} changes nothing here: no product of the columns adds anything."
     if recipe.strength is None:
         yield (
@@ -108,36 +101,29 @@ def about_descent(descent: Descent, recipe: Recipe, safe_rate: float) -> str | N
     )
 
 
-def about_trust(applicants: Applicants, transform: Transform, summary: Summary) -> Iterator[str]:
+def about_trust(model: Model) -> Iterator[str]:
+    summary, terms = model.summary, model.transform.width - 1
     if summary.interval_method == "jackknife":
         yield (
             "The boundary splits past applicants almost perfectly, where the usual intervals "
             "mean nothing. These come from the jackknife, and are rougher."
         )
-    rarer, terms = min(summary.admitted, summary.applicants - summary.admitted), transform.width - 1
+    rarer = min(summary.admitted, summary.applicants - summary.admitted)
     if rarer < APPLICANTS_PER_TERM * terms and not summary.l2:
         yield (
             f"With {counted(terms, 'term')} and only {rarer:,.0f} of the rarer outcome, the fit "
             f"is loose: go by the held-out figures, and consider fewer {option('features')} or "
             f"{option('l2', 'auto')}."
         )
-    if transform.degree == 1 and _curve_fits_better(applicants, transform):
+
+
+def about_years(model: Model) -> Iterator[str]:
+    if year := model.schema.year:
+        recency = ""
+        if half_life := model.summary.half_life:
+            recency = f" A row's weight halves with every {counted(half_life, 'year')} of age."
+        span = " to ".join(dict.fromkeys(map(str, (year.years[0], year.years[-1]))))
         yield (
-            "A curved boundary predicts held-out applicants clearly better. Try "
-            f"{option('degree', '2')}."
+            f"The year is {year.name} ({span}), so answers are for {year.next}.{recency} "
+            f"{option('year', 'none')} reads it as an ordinary column."
         )
-
-
-def _curve_fits_better(applicants: Applicants, line: Transform) -> bool:
-    """A few thousand rows are enough to tell."""
-    if not 0 < len(line.linears) <= CURVE_CHECK_COLUMNS or line.width > CURVE_CHECK_TERMS:
-        return False
-    products = map(Term, combinations_with_replacement(line.linears.values(), 2))
-    losses = []
-    for transform in line, replace(line, dense=(*line.dense, *products)):
-        design = design_of(applicants, transform.rescaled(applicants.robust)).thinned(5_000)
-        ridge = np.full(design.width, 0.1)
-        fitted = refit(design, ridge, np.zeros(design.width))
-        losses.append(held_out_loss(design, fitted, ridge, budget=2e7))
-    gain = losses[0] - losses[1]
-    return gain > CURVE_SHARE * losses[0] and gain * design.applicants > CURVE_GAIN

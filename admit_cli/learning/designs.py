@@ -1,23 +1,41 @@
 """Join applicants and a transform into the rows that a fit visits."""
 
+import numpy as np
+
 from admit_cli.fitting.design import Design
 from admit_cli.model.rows import Rows
+from admit_cli.model.terms import FIXED
 from admit_cli.model.transform import Transform
 from admit_cli.preparing.applicants import Applicants
 from admit_cli.support.arrays import Indices
 from admit_cli.support.notices import Refusal, option
 
+KEPT_CELLS = 50_000_000  # Curves are slow to encode, so up to this many are encoded only once.
+
 
 def design_of(applicants: Applicants, transform: Transform) -> Design:
-    seen = applicants.seen
+    seen, order = applicants.seen, None
     extents = transform.spread(lambda term: term.extent(applicants.schema), 1)
     if extents.max() > 1e120:
         raise Refusal(
             "Some values are too far beyond the rest to compute with. Correct them, or lower "
             f"{option('degree')}."
         )
+    if transform.lead:
+        order = np.argsort(seen.values[transform.lead.column], kind="stable")
+        seen = seen.take(order)
+    names = transform.columns or list(seen.values)[:1]
+    cells = len(seen.lines) * sum(
+        term.width for term in transform.terms if term not in transform.indexed
+    )
+    is_kept = cells <= KEPT_CELLS and any(term.group != FIXED for term in transform.terms)
+    kept: dict[tuple[int, int], Rows] = {}
 
     def encode(index: slice | Indices) -> Rows:
-        return transform.encode({name: seen.values[name][index] for name in transform.columns})
+        key = (index.start, index.stop) if is_kept and isinstance(index, slice) else None
+        if key in kept:
+            return kept[key]
+        rows = transform.encode({name: seen.values[name][index] for name in names})
+        return rows if key is None else kept.setdefault(key, rows)
 
-    return Design(encode, seen.outcomes, seen.weights, extents)
+    return Design(encode, seen.outcomes, seen.weights, extents, order)

@@ -1,7 +1,5 @@
 """Stop for a value that is both far out and decisive: most likely a typo, or a code for a gap."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from admit_cli.fitting.design import Block
@@ -34,10 +32,9 @@ def refuse_decisive_outliers(applicants: Applicants, transform: Transform) -> No
     if not far:
         return
     ordinary = ~np.logical_or.reduce(list(far.values()))
-    whole = design_of(applicants, transform.rescaled(applicants.robust)).during(
-        "Checking far-out values"
-    )
-    rest = replace(whole, weights=ordinary if whole.weights is None else ordinary * whole.weights)
+    whole = design_of(applicants, transform.rescaled(applicants.robust))
+    whole = whole.during("Checking far-out values")
+    rest = whole.reweighted(ordinary if whole.order is None else ordinary[whole.order])
     # A slight ridge keeps both fits finite and comparable, separated or not.
     ridge = np.full(whole.width, 0.01 if transform.degree == 1 else 1)
     with_them, without = fit(whole, ridge).theta, fit(rest, ridge).theta
@@ -49,7 +46,10 @@ def refuse_decisive_outliers(applicants: Applicants, transform: Transform) -> No
     shift = rest.total(change) / max(rest.applicants, 1)
     if shift <= DECISIVE:
         return
-    moved = dict(zip(transform.names(applicants.schema), np.abs(with_them - without), strict=True))
+    moved = {
+        name: abs(with_them[i] - without[i])
+        for i, name in transform.names(applicants.schema).items()
+    }
     name = max(far, key=lambda name: moved.get(name, 0))
     values, source = seen.values[name], applicants.source
     where = source.where(take_lines(seen.lines, np.flatnonzero(far[name])))

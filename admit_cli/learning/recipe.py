@@ -11,11 +11,12 @@ from admit_cli.support.notices import Refusal, option
 
 @dataclass(frozen=True)
 class Recipe:
+    shape: Literal["auto", "line", "smooth"] = "auto"
     solver: Solver = "bfgs"
     learning_rate: tuple[float, ...] = ()
     iterations: int | None = None
     no_scale: bool = False
-    degree: int = 1
+    degree: int | None = None
     l2: float | Literal["auto"] | None = None
     keep_outliers: bool = False
 
@@ -32,11 +33,31 @@ class Recipe:
             if (value := getattr(self, keyword)) is not None and not 1 <= value <= most:
                 raise Refusal(f"{option(keyword)} takes a number from 1 to {most:,}.")
 
+        if self.shape == "smooth" and self._textbook_options:
+            raise Refusal(
+                f"{option(self._textbook_options[0])} is for the textbook line. Leave it out, or "
+                f"leave out {option('shape', 'smooth')}."
+            )
+
+    @property
+    def _textbook_options(self) -> list[str]:
+        given = {"learning_rate": self.learning_rate or None, "no_scale": self.no_scale or None}
+        given |= {keyword: getattr(self, keyword) for keyword in ("degree", "l2", "iterations")}
+        return [keyword for keyword, value in given.items() if value is not None]
+
+    @property
+    def is_line(self) -> bool:
+        return self.shape == "line" or bool(self._textbook_options)
+
+    @property
+    def power(self) -> int:
+        return self.degree or 1
+
     @property
     def strength(self) -> float | None:
         """λ, or None to choose it by held-out log loss."""
         if self.l2 is None:
-            return None if self.degree > 1 else 0.0
+            return None if self.power > 1 else 0.0
         return None if isinstance(self.l2, str) else self.l2
 
     @property

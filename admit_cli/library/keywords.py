@@ -13,6 +13,7 @@ class ReadingKeywords(TypedDict, total=False):
     decimal: Literal[".", ","]
     encoding: str
     sheet: str | int
+    extrapolate: bool
 
 
 class LabelKeywords(ReadingKeywords, total=False):
@@ -27,6 +28,8 @@ class TrainingKeywords(LabelKeywords, total=False):
     ignore: Texts
     categorical: Texts
     missing: Literal["drop", "fill"]
+    year: str
+    shape: Literal["auto", "line", "smooth"]
     keep_outliers: bool
     degree: int
     l2: float | Literal["auto"]

@@ -17,6 +17,7 @@ from admit_cli.library.keywords import (
 from admit_cli.model import storage
 from admit_cli.model.applicant import Given
 from admit_cli.model.trained import Model
+from admit_cli.model.values import Notation
 from admit_cli.preparing.options import Choices, Labels
 from admit_cli.scoring.options import Asked
 from admit_cli.sources.options import Input
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from admit_cli.sources.options import Data
+    from admit_cli.tasks.backtest import Backtest
     from admit_cli.tasks.boundary import Boundary
     from admit_cli.tasks.evaluate import Evaluation
     from admit_cli.tasks.forecast import Forecast
@@ -81,11 +83,13 @@ def predict(
 
 
 @_quiet
-def need(model: Model, values: Given = (), *, chance: float = 0.5) -> "Needs":
+def need(
+    model: Model, values: Given = (), *, chance: float = 0.5, extrapolate: bool = False
+) -> "Needs":
     """The value that gives the chance: of the one column left out, or else of each in turn."""
     from admit_cli.tasks import need as task
 
-    return task.need(_checked(model), _values(values), chance)
+    return task.need(_checked(model), _values(values), chance, Notation(extrapolate=extrapolate))
 
 
 @_quiet
@@ -149,6 +153,21 @@ def boundary(
     plane = choose_plane(_checked(model), x, y, _values(at), _values(mark))
     applicants = None if data is None else task.read_plotted(model, plane, given, labels)
     found = task.boundary(model, plane, threshold, applicants)
+    draw(found, plot)
+    return found
+
+
+@_quiet
+def backtest(
+    data: "Data", *, plot: Place | None = None, **options: Unpack[TrainingKeywords]
+) -> "Backtest":
+    """Forecast each year from the earlier ones alone, and see how often the interval held."""
+    from admit_cli.tasks import backtest as task
+
+    keywords = Keywords(options)
+    choices = keywords.take(Labels), keywords.take(Choices), keywords.take(Recipe)
+    check_picture(plot, data)
+    found = task.backtest(keywords.take_last(Input, data), *choices)
     draw(found, plot)
     return found
 

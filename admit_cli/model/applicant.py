@@ -5,6 +5,7 @@ from numbers import Real
 
 from admit_cli.model.schema import Column, NumberColumn, Schema, Values
 from admit_cli.model.values import Notation, find_name, fold, spelled
+from admit_cli.model.years import YearColumn
 from admit_cli.support.notices import Refusal, Unusable
 from admit_cli.support.phrases import listing, quoted
 
@@ -36,15 +37,15 @@ def read_values(schema: Schema, given: Given, notation: Notation) -> tuple[Value
             raise Refusal(f"The model has no column {quoted(str(typed))}, only {known}.")
         if name in values:
             raise Refusal(f"{name} is given twice.")
-        if name in schema.columns:
-            values[name] = _read(schema.columns[name], value, notation)
+        if name in schema.readable:
+            values[name] = _read(schema.readable[name], value, notation)
         else:
             unused.append(name)
-    ordered = {name: values[name] for name in schema.columns if name in values}
+    ordered = {name: values[name] for name in schema.readable if name in values}
     return ordered, [f"The model does not use {listing(unused)}."] if unused else []
 
 
-def _read(column: Column, value: object, notation: Notation) -> float:
+def _read(column: Column | YearColumn, value: object, notation: Notation) -> float:
     text = str(value)
     if isinstance(value, Real) and not isinstance(value, bool):
         text, notation = spelled(float(value)), notation._replace(decimal=".", settled=True)

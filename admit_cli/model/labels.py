@@ -23,6 +23,10 @@ _NO = {
 _REJECTION = re.compile(r"reject|den(y|ied|ial)|declin|fail|refus|unsuccessful|\bnot[ _-]?a")
 
 
+_BARE_YES = {"1", "yes", "y", "true"}
+_ADMISSION = re.compile(r"admi[ts]|accept|offer|reject")
+
+
 def is_outcome_name(name: str) -> bool:
     return fold(name.replace("_", " ")) in OUTCOME_NAMES
 
@@ -50,6 +54,15 @@ def is_blank_label(label: str, notation: Notation) -> bool:
     return marked or fold(label) in GAP_WORDS
 
 
+class Wording(NamedTuple):
+    """How the outcome is spoken of."""
+
+    yes: str = "admitted"
+    no: str = "rejected"
+    event: str = "admission"  # The chance of ...
+    tally: str = "admissions"  # Expected ...
+
+
 class Outcome(NamedTuple):
     """The outcome column, and what each of its labels means."""
 
@@ -64,6 +77,19 @@ class Outcome(NamedTuple):
     def is_chance(self) -> bool:
         """The outcomes are fractions, not two classes."""
         return not self.positive
+
+    @property
+    def words(self) -> Wording:
+        """An outcome that is not admission goes by its own name, or by its label."""
+        labels = [label for label in self.positive if fold(label) not in _BARE_YES]
+        is_generic = is_outcome_name(self.column)
+        says_nothing = is_generic and all(len(label) < 3 for label in labels)
+        if says_nothing or any(_ADMISSION.search(fold(text)) for text in (self.column, *labels)):
+            return Wording()
+        name = "/".join(labels) or self.column
+        if labels and not is_generic:
+            name = f"{self.column}={name}"
+        return Wording(name, f"not {name}", name, name)
 
     def read(self, label: str, notation: Notation) -> float:
         """1, 0 or a chance; NaN for no outcome."""

@@ -53,7 +53,11 @@ def _from_version_1(old: Document) -> Document:
             "indexed": [term for term in terms if "codes" in term["factors"][0]],
         },
         "theta": old["theta"],
-        "covariance": covariance and {"shape": [len(old["theta"])] * 2, "bytes": covariance},
+        "covariance": covariance
+        and {
+            "kind": "Covariance",
+            "border": {"shape": [len(old["theta"])] * 2, "bytes": covariance},
+        },
         "averages": averages,
         "summary": {**summary, "file": origin["file"]},
     }

@@ -5,19 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from admit_cli.model.arrowhead import Arm, Covariance, Hessian
+from admit_cli.model.own import Own
 from admit_cli.support.arrays import Array, Floats, Indices
 
 
 class Rows(NamedTuple):
-    """Term 0 is the intercept, then come the numeric terms, then the category levels.
+    """Term 0 is the intercept, then come the numeric terms, the indexed levels, and the own terms.
 
-    Only the numeric terms are stored as numbers. A category is stored as the index of each
-    row's term, with 0 for the baseline, so that its share of any product is a count or a look-up.
+    An indexed category is stored as the place of each row's term, with 0 for none, so that its
+    share of any product is a count or a look-up. All but the own terms form the border.
     """
 
-    numbers: Floats  # numeric terms by rows
-    slots: Indices  # category columns by rows
-    width: int  # all terms
+    numbers: Floats  # Numeric terms by rows.
+    slots: Indices  # Indexed categories by rows.
+    border: int
+    own: Own | None = None
 
     @classmethod
     def from_matrix(cls, matrix: Floats) -> "Rows":
@@ -29,6 +32,10 @@ class Rows(NamedTuple):
         return int(self.numbers.shape[1])
 
     @property
+    def width(self) -> int:
+        return self.border + (int(self.own.places.widths.sum()) if self.own else 0)
+
+    @property
     def numeric(self) -> slice:
         return slice(1, 1 + len(self.numbers))
 
@@ -38,7 +45,8 @@ class Rows(NamedTuple):
         return 1 + squares
 
     def take(self, index: slice | Array) -> "Rows":
-        return Rows(self.numbers[:, index], self.slots[:, index], self.width)
+        own = self.own and self.own.take(index)
+        return Rows(self.numbers[:, index], self.slots[:, index], self.border, own)
 
     def matrix(self) -> Floats:
         """X itself, rows by terms."""
@@ -46,70 +54,114 @@ class Rows(NamedTuple):
         matrix[:, 0] = 1
         matrix[:, self.numeric] = self.numbers.T
         matrix[np.arange(self.height), self.slots] = 1
+        for run in self.own.runs if self.own else ():
+            matrix[run.rows, run.terms] = run.numbers.T
         return matrix
 
     def times(self, theta: Floats) -> Floats:
         """Xθ."""
         product: Floats = np.dot(theta[self.numeric], self.numbers)
         product += theta[0]
-        by_slot = np.concatenate([[0.0], theta[1:]])
+        by_slot = np.concatenate([[0.0], theta[1 : self.border]])
         for slots in self.slots:
             product += by_slot.take(slots)
+        if self.own:
+            product += self.own.times(theta)
         return product
 
     def totals(self, weights: Floats) -> Floats:
         """X'w."""
         totals = np.zeros(self.width)
+        totals[: self.border] = self._border_totals(weights)
+        own = self.own
+        if own and own.order is not None:
+            own, weights = own.take(own.order), weights[own.order]
+        for run in own.runs if own else ():
+            totals[run.terms] = run.numbers @ weights[run.rows]
+        return totals
+
+    def _border_totals(self, weights: Floats) -> Floats:
+        totals = np.zeros(self.border)
         for slots in self.slots:
-            totals += np.bincount(slots, weights, self.width)
+            totals += np.bincount(slots, weights, self.border)
         totals[0] = weights.sum()
         totals[self.numeric] = np.dot(self.numbers, weights)
         return totals
 
-    def gram(self, weights: Floats) -> Floats:
+    def totals_by(self, groups: Indices, count: int, weights: Floats) -> Floats:
+        """The border's X'w within each group: groups by terms."""
+        totals = np.zeros((count, self.border))
+        for slots in self.slots:
+            cells = groups * self.border + slots
+            totals += np.bincount(cells, weights, totals.size).reshape(totals.shape)
+        for term, row in enumerate([weights, *(self.numbers * weights)]):
+            totals[:, term] = np.bincount(groups, row, count)
+        return totals
+
+    def gram(self, weights: Floats) -> Hessian:
         """X'WX."""
-        width, numeric = self.width, self.numeric
+        width, numeric = self.border, self.numeric
         cross = np.zeros((width, width))
         for slots in self.slots:
             for term, row in enumerate(self.numbers, 1):
                 cross[term] += np.bincount(slots, row * weights, width)
         for first, second in combinations(self.slots, 2):
             cross += np.bincount(first * width + second, weights, width**2).reshape(width, width)
-        gram = cross + cross.T
-        totals = self.totals(weights)
+        gram, totals = cross + cross.T, self._border_totals(weights)
         np.fill_diagonal(gram, totals)
         gram[0] = gram[:, 0] = totals
-        rooted = self.numbers * np.sqrt(
-            weights
-        )  # A matrix times its own transpose is half the work.
-        gram[numeric, numeric] = rooted @ rooted.T
-        return gram
+        rooted = self.numbers * np.sqrt(weights)
+        gram[numeric, numeric] = rooted @ rooted.T  # Times its own transpose is half the work.
+        return Hessian(gram, *self._arms(self.own, weights)) if self.own else Hessian(gram)
 
-    def variances(self, covariance: Floats) -> Floats:
+    def _arms(self, own: Own, weights: Floats) -> tuple[tuple[Arm, ...], tuple[slice, ...]]:
+        shapes = [(len(tier.codes), tier.width) for tier in own.places.tiers]
+        arms = tuple(Arm(np.zeros((n, q, self.border)), np.zeros((n, q, q))) for n, q in shapes)
+        ranks: list[list[int]] = [[] for _ in arms]
+        for rows, numbers, _, arm, rank in own.runs:
+            weighted, link = numbers * weights[rows], arms[arm].link[rank]
+            block = weighted @ numbers.T
+            for slots in self.slots:
+                for term, row in enumerate(weighted):
+                    link[term, 1:] += np.bincount(slots[rows], row, self.border)[1:]
+            link[:, 0] += block[0]
+            link[:, self.numeric] += weighted @ self.numbers[:, rows].T
+            arms[arm].block[rank] += block
+            ranks[arm].append(rank)
+        return arms, tuple(slice(min(seen, default=0), max(seen, default=-1) + 1) for seen in ranks)
+
+    def variances(self, covariance: Covariance) -> Floats:
         """x'Cx for each row."""
+        if self.own and (order := self.own.order) is not None:
+            unsorted = np.empty(self.height)
+            unsorted[order] = self.take(order).variances(covariance)
+            return unsorted
+        variances = self._border_variances(covariance.border)
+        for rows, numbers, _, arm, rank in self.own.runs if self.own else ():
+            link, block = covariance.arms[arm].link[rank], covariance.arms[arm].block[rank]
+            shared = link @ covariance.border
+            partial = (shared @ link.T + block) @ numbers
+            shared *= -2
+            partial += shared[:, self.numeric] @ self.numbers[:, rows] + shared[:, :1]
+            shared[:, 0] = 0
+            for slots in self.slots:
+                partial += shared.take(slots[rows], 1)
+            variances[rows] += np.einsum("ij,ij->j", partial, numbers)
+        return np.maximum(variances, 0, out=variances)
+
+    def _border_variances(self, covariance: Floats) -> Floats:
         numeric = self.numeric
         partial = np.dot(covariance[numeric, numeric], self.numbers)
         partial += 2 * covariance[numeric, :1]
+        if len(self.slots):
+            doubled, alone = 2 * covariance[numeric], 2 * covariance[0] + covariance.diagonal()
+            doubled[:, 0] = alone[0] = 0
+            for slots in self.slots:
+                partial += doubled.take(slots, 1)
         variances: Floats = np.einsum("ij,ij->j", partial, self.numbers)
         variances += covariance[0, 0]
-        if len(self.slots):
-            doubled = 2 * covariance
-            doubled[0] += covariance.diagonal()
-            doubled[:, 0] = 0
-            for slots in self.slots:
-                variances += doubled[0].take(slots)
-                variances += np.einsum("ij,ij->j", doubled[numeric].take(slots, 1), self.numbers)
-            doubled[0] = 0
-            for first, second in combinations(self.slots, 2):
-                variances += doubled.take(first * self.width + second)
-        return np.maximum(variances, 0, out=variances)
-
-    def totals_by(self, groups: Indices, count: int, weights: Floats) -> Floats:
-        """X'w within each group: groups by terms."""
-        totals = np.zeros((count, self.width))
         for slots in self.slots:
-            cells = groups * self.width + slots
-            totals += np.bincount(cells, weights, totals.size).reshape(totals.shape)
-        for term, row in enumerate([weights, *(self.numbers * weights)]):
-            totals[:, term] = np.bincount(groups, row, count)
-        return totals
+            variances += alone.take(slots)
+        for first, second in combinations(self.slots, 2):
+            variances += 2 * covariance.take(first * self.border + second) * (first * second > 0)
+        return variances

@@ -7,11 +7,12 @@ from functools import cached_property
 
 from admit_cli.model.labels import Outcome
 from admit_cli.model.values import Notation, fold, spelled
+from admit_cli.model.years import YearColumn
 from admit_cli.support.arrays import Array
-from admit_cli.support.notices import Unusable
+from admit_cli.support.notices import Unusable, option
 from admit_cli.support.phrases import listing, number, quoted
 
-NOT_GIVEN = "(not given)"
+NOT_GIVEN, NEW_LEVEL = "(not given)", "(a new one)"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class NumberColumn:
     typical: float  # The median.
     unit: str = ""
     has_gaps: bool = False  # Without any in training, a gap cannot be scored.
+    bulk: tuple[float, ...] = ()  # About the 5th, 25th, 50th, 75th and 95th percentiles.
 
     def read(self, text: str, notation: Notation) -> float:
         """The number, or NaN for a gap."""
@@ -57,23 +59,27 @@ class CategoryColumn:
     name: str
     levels: tuple[str, ...]
     typical: int  # The index of the commonest.
+    is_pooled: bool = False  # Its levels share a prior, so a new one can be scored.
 
     def read(self, text: str, notation: Notation) -> float:
-        """The index of the level."""
+        """The index of the level. A new one comes after the last."""
         is_gap = notation.marks_gap(text)
         if (index := self.find(NOT_GIVEN if is_gap else text)) is not None:
             return index
+        if self.is_pooled and notation.extrapolate:
+            return len(self.levels)
         if is_gap:
             raise Unusable(no_gaps(self.name))
-        raise Unusable(
-            f"{self.name} {quoted(text)} was not seen in training, only {listing(self.levels)}"
-        )
+        cause = f"{self.name} {quoted(text)} was not seen in training, only {listing(self.levels)}"
+        if self.is_pooled:
+            cause += f". {option('extrapolate', True)} scores it as a typical new one"
+        raise Unusable(cause)
 
     def find(self, text: str) -> int | None:
         return self._index.get(fold(text))
 
     def spell(self, value: float) -> str:
-        return self.levels[int(value)]
+        return self.levels[int(value)] if value < len(self.levels) else NEW_LEVEL
 
     @cached_property
     def _index(self) -> dict[str, int]:
@@ -98,6 +104,11 @@ class Schema:
     weight: str | None
     extra_gaps: tuple[str, ...]
     file_columns: tuple[str, ...]
+    year: YearColumn | None = None  # Not among the features, since no applicant needs one.
+
+    @cached_property
+    def readable(self) -> dict[str, Column | YearColumn]:
+        return {**self.columns, **({self.year.name: self.year} if self.year else {})}
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -123,4 +134,4 @@ class Schema:
         return values
 
     def spell(self, values: Values) -> dict[str, str]:
-        return {name: self.columns[name].spell(value) for name, value in values.items()}
+        return {name: self.readable[name].spell(value) for name, value in values.items()}

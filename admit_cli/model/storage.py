@@ -102,12 +102,12 @@ def load(path: Path) -> Model:
 
 
 def _whole_model(document: dict[str, Any]) -> Model:
-    parts = {f.name: restored(f.type, document[f.name]) for f in fields(Model) if f.init}
-    model = Model(**parts)
-    rows = model.encode(model.schema.typical_values())  # Fails unless the parts fit together.
-    model.margins(rows), model.pushes(rows), model.schema.spell(model.schema.typical_values())
-    for term, _ in model.transform.spans:
-        term.names(model.schema)
+    stored = (part for part in fields(Model) if part.init and part.name in document)
+    model = Model(**{part.name: restored(part.type, document[part.name]) for part in stored})
+    typical = model.schema.typical_values()
+    rows = model.encode(typical)  # Each of these fails unless the parts fit together.
+    model.margins(typical, rows), model.pushes(rows), model.schema.spell(typical)
+    model.transform.names(model.schema)
     if model.theta.shape != (model.transform.width,) or model.summary.applicants <= 0:
         raise ValueError("no training gives these values")
     return model

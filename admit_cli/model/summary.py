@@ -33,7 +33,7 @@ class Summary(NamedTuple):
     applicants: float  # The rows, or the sum of their weights.
     admitted: float
     solver: Solver
-    method: Literal["mle", "firth", "l2"]
+    method: Literal["mle", "firth", "l2", "learnt"]
     l2: float
     failure: str | None  # Why the fit did not converge.
     iterations: int
@@ -42,9 +42,12 @@ class Summary(NamedTuple):
     fitted: Scores
     baseline: Scores
     held_out: Scores | None
-    held_out_method: Literal["exact", "one-step"]
+    held_out_method: Literal["exact", "one-step", "last-year"]
     interval_method: Literal["wald", "jackknife"]
     nearly_separated: bool  # Then some applicants' intervals are withheld.
     notices: tuple[str, ...]
     optimum: float | None = None  # The lowest mean cost there is, where a solver reached it.
     descents: tuple[Descent, ...] = ()
+    shape: Literal["line", "smooth"] = "line"
+    pooled: tuple[str, ...] = ()
+    half_life: float | None = None  # The years in which a row's weight halves.

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +11,15 @@ import numpy as np
 from admit_cli.model.schema import NOT_GIVEN, Schema
 from admit_cli.support.arrays import Array, Floats
 
-FIXED = "fixed"  # The penalty group of ordinary terms.
+# The families of penalties. A pooled column, and each kind of own term, has one to itself.
+FIXED = "fixed"  # The textbook fits' terms.
+LINES, CURVES, RAMPS, PAIRS = "lines", "curves", "ramps", "pairs"
+YEARS, OWN_YEARS = "years", "own years"
+OWN_SLOPE, OWN_CURVE = "own slope", "own curve"  # Each is followed by its column's name.
+
+
+def pooled_group(column: str) -> str:
+    return f"pooled {column}"
 
 
 @dataclass(frozen=True)
@@ -57,14 +65,59 @@ class Levels:
         np.equal.outer(self.codes, values, out=out, casting="unsafe")
 
 
-Basis = Linear | Gap | Levels
+@dataclass(frozen=True)
+class Curve:
+    """Functions of a number that are straight between the knots, and beyond them."""
+
+    linear: Linear
+    knots: tuple[float, ...]  # On the scale of `linear`.
+    mixes: tuple[tuple[float, ...], ...]  # Of 1, x, and max(x - knot, 0) for each knot.
+
+    @property
+    def column(self) -> str:
+        return self.linear.column
+
+    @property
+    def width(self) -> int:
+        return len(self.mixes)
+
+    def encode(self, values: Array, out: Floats) -> None:
+        scaled = np.empty((1, len(values)))
+        self.linear.encode(values, scaled)
+        np.matmul(self.mixes, hinges(scaled[0], self.knots), out)
+
+
+def hinges(values: Floats, knots: Sequence[float] | Floats) -> Floats:
+    rows: Floats = values - np.array([0, 0, *knots])[:, None]
+    rows[0] = 1
+    np.maximum(rows[2:], 0, out=rows[2:])
+    return rows
+
+
+@dataclass(frozen=True)
+class Steps:
+    """A random walk over the years, counted back from the last, which is 0."""
+
+    column: str
+    years: tuple[int, ...]  # A step lies between each and the next.
+
+    @property
+    def width(self) -> int:
+        return len(self.years) - 1
+
+    def encode(self, values: Array, out: Floats) -> None:
+        sizes = -np.sqrt(np.diff(self.years))  # Two years' steps vary twice as much as one.
+        np.multiply(np.greater.outer(self.years[1:], values), sizes[:, None], out)
+
+
+Basis = Linear | Gap | Levels | Curve | Steps
 
 
 @dataclass(frozen=True)
 class Term:
     """Some columns of the design matrix, whose coefficients share one penalty."""
 
-    factors: tuple[Basis, ...]  # A basis repeats for each power.
+    factors: tuple[Basis, ...]  # A basis repeats for each power. With none, the term is 1.
     group: str = FIXED
 
     @cached_property
@@ -79,11 +132,14 @@ class Term:
         self, values: Mapping[str, Array], out: Floats, done: dict[tuple[Basis, ...], Floats]
     ) -> None:
         """Fill `out`, terms by rows. `done` holds the products that earlier terms have made."""
-        *lower, last = self.factors
-        if not lower:
-            last.encode(values[last.column], out)
+        if not self.factors:
+            out[:] = 1
+        elif self.factors in done:
+            out[:] = done[self.factors]
+        elif len(self.factors) == 1:
+            self.factors[0].encode(values[self.columns[0]], out)
         else:
-            parts = Term(tuple(lower)), Term((last,))
+            parts = Term(self.factors[:-1]), Term(self.factors[-1:])
             for part in parts:
                 if part.factors not in done:
                     part.encode(values, np.empty((part.width, out.shape[1])), done)
@@ -92,16 +148,19 @@ class Term:
         done[self.factors] = out
 
     def names(self, schema: Schema) -> list[str]:
+        """One for each coefficient, or none if they mean nothing one by one."""
         match self.factors:
             case (Levels(column, codes),):
                 return [f"{column}={schema.categories[column].levels[code]}" for code in codes]
             case (Gap(column),):
                 return [f"{column}={NOT_GIVEN}"]
+        if not all(isinstance(basis, Linear) for basis in self.factors):
+            return []
         powers = Counter(self.columns).items()
         return ["*".join(name if power == 1 else f"{name}^{power}" for name, power in powers)]
 
     def extent(self, schema: Schema) -> float:
-        """A bound on its size over the training rows."""
+        """About its greatest size over the training rows."""
         size = 1.0
         for basis in self.factors:
             if isinstance(basis, Linear):

@@ -1,19 +1,28 @@
 """A trained model."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from admit_cli.model.arrowhead import Covariance
+from admit_cli.model.labels import Wording
 from admit_cli.model.logistic import Z_95, is_sure_yet_spans_even
 from admit_cli.model.rows import Rows
 from admit_cli.model.schema import Schema, Values
 from admit_cli.model.summary import Summary
-from admit_cli.model.terms import Linear
+from admit_cli.model.terms import OWN_YEARS, YEARS, Linear, pooled_group
 from admit_cli.model.transform import Transform
 from admit_cli.support.arrays import Array, Floats
 from admit_cli.support.record import Record, whole
+
+
+class Unknowns(NamedTuple):
+    """Variances of the log-odds, by row."""
+
+    shared: Floats  # What moves all applicants together.
+    own: Floats  # What moves those of one level of the lead.
 
 
 class Coefficient(NamedTuple):
@@ -35,9 +44,11 @@ class Model(Record):
     schema: Schema
     transform: Transform
     theta: Floats
-    covariance: Floats | None  # None after a fit that did not converge.
+    covariance: Covariance | None  # None after a fit that did not converge.
     averages: Floats  # Each term's mean share of the log-odds, in training.
     summary: Summary
+    # For each term, the standard deviation of a coefficient that training had no rows for.
+    spreads: tuple[float, ...] = ()
     notices: tuple[str, ...] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -46,50 +57,89 @@ class Model(Record):
         super().__post_init__()
         self.theta.flags.writeable = self.averages.flags.writeable = False
 
+    def complete(self, values: Mapping[str, float | Array]) -> dict[str, Array]:
+        """Single values repeated to the length of any arrays, and next year if none is given."""
+        year = self.schema.year
+        values = {**({year.name: year.next} if year else {}), **values}
+        return dict(zip(values, np.broadcast_arrays(*map(np.ravel, values.values())), strict=True))
+
     def encode(self, values: Mapping[str, float | Array]) -> Rows:
-        """Single values are repeated to the length of any arrays."""
-        arrays = np.broadcast_arrays(*(np.ravel(value) for value in values.values()))
-        return self.transform.encode(dict(zip(values, arrays, strict=True)))
+        return self.transform.encode(self.complete(values))
 
     def log_odds(self, values: Mapping[str, float | Array]) -> Floats:
         return self.encode(values).times(self.theta)
 
-    def margins(self, rows: Rows) -> Floats:
-        """Half the width of each row's 95% interval on the log-odds; NaN where there is none."""
+    def unknowns(self, values: Mapping[str, float | Array], rows: Rows) -> Unknowns:
+        """What new years and new or small levels add to the variance of each row's log-odds."""
+        values, transform = self.complete(values), self.transform
+        shared, own = np.zeros((2, rows.height))
+        spreads = dict(zip((term.group for term in transform.terms), self.spreads, strict=False))
+        if year := self.schema.year:
+            steps = year.steps_unseen(values[year.name])
+            shared += steps * spreads.get(YEARS, 0) ** 2
+            own += steps * spreads.get(OWN_YEARS, 0) ** 2
+        for name, column in self.schema.categories.items():
+            if column.is_pooled and not (transform.lead and transform.lead.column == name):
+                shared += (values[name] == len(column.levels)) * spreads[pooled_group(name)] ** 2
+        if transform.lead and rows.own and spreads:
+            widths = transform.places.widths[rows.own.codes]
+            for term, span in transform.lead.spans:
+                if term.group != OWN_YEARS and (lacking := widths <= span.start).any():
+                    squares = (rows.own.numbers[span][:, lacking] ** 2).sum(axis=0)
+                    own[lacking] += squares * spreads[term.group] ** 2
+        return Unknowns(shared, own)
+
+    def variances(self, values: Mapping[str, float | Array], rows: Rows) -> Floats:
+        """Of each row's log-odds; NaN after a fit that did not converge."""
         if self.covariance is None:
             return np.full(rows.height, np.nan)
-        margins: Floats = Z_95 * np.sqrt(rows.variances(self.covariance))
+        variances = rows.variances(self.covariance)
+        return sum(self.unknowns(values, rows), variances) if self.spreads else variances
+
+    def margins(self, values: Mapping[str, float | Array], rows: Rows) -> Floats:
+        """Half the width of each row's 95% interval on the log-odds; NaN where there is none."""
+        margins: Floats = Z_95 * np.sqrt(self.variances(values, rows))
         if self.summary.nearly_separated:
             margins[is_sure_yet_spans_even(rows.times(self.theta), margins)] = np.nan
         return margins
 
-    def pushes(self, rows: Rows) -> dict[str, Floats]:
-        """Each column's push on the log-odds against the average applicant.
+    def pushes(self, rows: Rows) -> dict[str, Array]:
+        """Each column's push on the log-odds against the average applicant."""
+        return self.by_column(self.transform.by_term(rows, self.theta))
 
-        A product's push is shared among its factors, so the pushes add up to the whole.
-        """
-        by_column = {name: np.zeros(rows.height) for name in self.schema.columns}
-        shares = self.transform.by_term(rows, self.theta)
-        for (term, _), share, mean in zip(self.transform.spans, shares, self.averages, strict=True):
-            for name in term.columns:
-                by_column[name] += (share - mean) / len(term.columns)
-        return by_column
+    def by_column(self, shares: Iterable[Any]) -> dict[str, Any]:
+        """From each term's share of the log-odds. A product's push is split among its factors."""
+        pushes: dict[str, Any] = dict.fromkeys(self.schema.readable, 0.0)
+        for term, share, mean in zip(self.transform.terms, shares, self.averages, strict=True):
+            names = self.transform.columns_of(term)
+            for name in names:
+                pushes[name] = pushes[name] + (share - mean) / len(names)
+        return pushes
+
+    @property
+    def words(self) -> Wording:
+        return self.schema.outcome.words
+
+    @property
+    def knows_years(self) -> bool:
+        return any(term.group == YEARS for term in self.transform.dense)
 
     def coefficients(self) -> list[Coefficient]:
         """In the file's units. Products stay standardised: multiplied out, they would cancel."""
         transform, covariance = self.transform, self.covariance
         units, at_zero = np.ones(transform.width), np.eye(1, transform.width)[0]
         for term, span in transform.spans:
-            if transform.degree == 1 and isinstance(basis := term.factors[0], Linear):
+            if transform.degree == len(term.factors) == 1 and isinstance(
+                basis := term.factors[0], Linear
+            ):
                 units[span], at_zero[span] = 1 / basis.scale, -basis.centre / basis.scale
         values = [at_zero @ self.theta, *(units * self.theta)[1:]]
         errors: Sequence[float | None] = [None] * len(values)
         if covariance is not None:
-            variances = [at_zero @ covariance @ at_zero, *(units**2 * covariance.diagonal())[1:]]
+            variances = [at_zero @ (covariance @ at_zero), *(units**2 * covariance.diagonal())[1:]]
             errors = np.sqrt(np.abs(variances)).tolist()
-        names = transform.names(self.schema)
-        order = transform.reading_order(self.schema)
-        return [Coefficient(names[index], float(values[index]), errors[index]) for index in order]
+        names = transform.names(self.schema).items()
+        return [Coefficient(name, float(values[index]), errors[index]) for index, name in names]
 
     def caveats(self, values: Values) -> Iterator[str]:
         """What to say beside any answer, and beside one for these values."""
@@ -99,6 +149,9 @@ class Model(Record):
                     f"{name} = {column.spell(values[name])} is outside what the model was trained "
                     f"on ({column.seen_range}), so the answer is a guess."
                 )
+        for name, category in self.schema.categories.items():
+            if values.get(name) == len(category.levels):
+                yield f"This {name} was not seen in training, so it is scored as a typical new one."
         if self.summary.failure is not None:
             yield (
                 "This model's fit did not converge: its chances are unreliable, and have no "
@@ -115,6 +168,10 @@ class Model(Record):
             "outcome": self.schema.outcome.column,
             "positive": list(self.schema.outcome.positive),
             "features": list(self.schema.columns),
+            "year": self.schema.year and self.schema.year.name,
+            "half_life": summary.half_life,
+            "shape": summary.shape,
+            "pooled": list(summary.pooled),
             "method": summary.method,
             "solver": summary.solver,
             "degree": self.transform.degree,

@@ -1,6 +1,6 @@
 """From an applicant's columns to a row of the design matrix: learnt once, saved, and replayed."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -8,12 +8,31 @@ from typing import cast
 
 import numpy as np
 
+from admit_cli.model.own import Own, Places, Tier
 from admit_cli.model.rows import Rows
 from admit_cli.model.schema import Schema
-from admit_cli.model.terms import Basis, Levels, Linear, Term
+from admit_cli.model.terms import FIXED, Basis, Curve, Levels, Linear, Term
 from admit_cli.support.arrays import Array, Floats, Indices
 
 INTERCEPT = "(intercept)"
+
+
+def _spans(terms: Sequence[Term], start: int) -> list[tuple[Term, slice]]:
+    edges = pairwise(accumulate((term.width for term in terms), initial=start))
+    return [(term, slice(*edge)) for term, edge in zip(terms, edges, strict=True)]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The one category whose levels each have terms of their own, the first being 1."""
+
+    column: str
+    terms: tuple[Term, ...]
+    tiers: tuple[Tier, ...]
+
+    @cached_property
+    def spans(self) -> list[tuple[Term, slice]]:
+        return _spans(self.terms, 0)
 
 
 @dataclass(frozen=True)
@@ -22,21 +41,30 @@ class Transform:
 
     dense: tuple[Term, ...]
     indexed: tuple[Term, ...] = ()  # Each is the levels of one category.
+    lead: Lead | None = None
 
     @cached_property
     def spans(self) -> list[tuple[Term, slice]]:
-        """Each term, and where its coefficients lie in θ."""
-        terms = self.dense + self.indexed
-        edges = pairwise(accumulate((term.width for term in terms), initial=1))
-        return [(term, slice(*edge)) for term, edge in zip(terms, edges, strict=True)]
+        """Each term of the border, and where its coefficients lie in θ."""
+        return _spans(self.dense + self.indexed, 1)
 
-    @property
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        return self.dense + self.indexed + (self.lead.terms if self.lead else ())
+
+    @cached_property
+    def border(self) -> int:
+        return 1 + sum(term.width for term, _ in self.spans)
+
+    @cached_property
     def width(self) -> int:
-        return int(self.spans[-1][1].stop) if self.spans else 1
+        tiers = self.lead.tiers if self.lead else ()
+        return self.border + sum(len(tier.codes) * tier.width for tier in tiers)
 
     @cached_property
     def columns(self) -> set[str]:
-        return {name for term, _ in self.spans for name in term.columns}
+        names = {name for term in self.terms for name in term.columns}
+        return names | {self.lead.column} if self.lead else names
 
     @cached_property
     def linears(self) -> dict[str, Linear]:
@@ -45,7 +73,18 @@ class Transform:
 
     @cached_property
     def degree(self) -> int:
-        return max((len(term.factors) for term in self.dense), default=1)
+        return max((len(term.factors) for term in self.dense if term.group == FIXED), default=1)
+
+    def bends(self, column: str) -> list[float]:
+        """The values of a number column at which some term changes its slope."""
+        curves = (
+            b for t in self.terms for b in t.factors if isinstance(b, Curve) and b.column == column
+        )
+        return sorted({c.linear.centre + c.linear.scale * knot for c in curves for knot in c.knots})
+
+    def is_straight_in(self, columns: Collection[str]) -> bool:
+        powers = (sum(name in columns for name in term.columns) for term in self.terms)
+        return max(powers) <= 1 and not any(map(self.bends, columns))
 
     @cached_property
     def _slots(self) -> list[tuple[str, Indices]]:
@@ -58,56 +97,102 @@ class Transform:
             found.append((levels.column, slots))
         return found
 
+    @cached_property
+    def places(self) -> Places:
+        assert self.lead
+        return Places.of(self.lead.tiers, self.border)
+
     def encode(self, values: Mapping[str, Array]) -> Rows:
-        """`values` holds each column's numbers (NaN for a gap) or level indices."""
-        height, dense = len(next(iter(values.values()))), self.spans[: len(self.dense)]
-        numbers = np.empty((dense[-1][1].stop - 1 if dense else 0, height))
+        """`values` holds each column's numbers (NaN for a gap), level indices or years."""
+        height = len(next(iter(values.values())))
         done: dict[tuple[Basis, ...], Floats] = {}
-        for term, span in dense:
-            term.encode(values, numbers[span.start - 1 : span.stop - 1], done)
-        slots = np.empty((len(self.indexed), height), np.intp)
+
+        def stacked(terms: Sequence[Term]) -> Floats:
+            numbers, row = np.empty((sum(term.width for term in terms), height)), 0
+            for term in terms:
+                term.encode(values, numbers[row : (row := row + term.width)], done)
+            return numbers
+
+        numbers, slots = stacked(self.dense), np.empty((len(self.indexed), height), np.intp)
         for (name, slot_by_level), out in zip(self._slots, slots, strict=True):
             slot_by_level.take(values[name].astype(np.intp, copy=False), out=out, mode="clip")
-        return Rows(numbers, slots, self.width)
+        if not self.lead:
+            return Rows(numbers, slots, self.border)
+        codes = np.minimum(values[self.lead.column].astype(np.intp), len(self.places.widths) - 1)
+        return Rows(numbers, slots, self.border, Own(codes, stacked(self.lead.terms), self.places))
 
     def by_term(self, rows: Rows, theta: Floats) -> list[Floats]:
         """Each term's share of each row's log-odds."""
         dense = self.spans[: len(self.dense)]
         shares = [theta[s] @ rows.numbers[s.start - 1 : s.stop - 1] for _, s in dense]
-        return shares + [np.where(slots, theta[slots], 0) for slots in rows.slots]
+        shares += [np.where(slots, theta[slots], 0) for slots in rows.slots]
+        if self.lead and rows.own:
+            products = rows.own.coefficients(theta) * rows.own.numbers
+            shares += [products[span].sum(axis=0) for _, span in self.lead.spans]
+        return shares
 
-    def spread(self, value: Callable[[Term], float], intercept: float) -> Floats:
+    @cached_property
+    def owners(self) -> Indices:
+        """For each coefficient after the intercept, the index of its term."""
+        owners = np.repeat(np.arange(len(self.terms)), [term.width for term in self.terms])
+        border, own = owners[: self.border - 1], owners[self.border - 1 :]
+        tiers = self.lead.tiers if self.lead else ()
+        return np.concatenate([border, *(np.tile(own[: t.width], len(t.codes)) for t in tiers)])
+
+    def term_sums(self, by_coefficient: Floats) -> Floats:
+        return np.asarray(np.bincount(self.owners, by_coefficient[1:], len(self.terms)), np.float64)
+
+    def columns_of(self, term: Term) -> list[str]:
+        """A level's own intercept belongs to the lead, and its own slope to that number."""
+        return term.columns or [cast(Lead, self.lead).column]
+
+    def spread(self, value: Callable[[Term], float], intercept: float) -> Array:
         """One value for each term, as one for each coefficient."""
-        widths = [term.width for term, _ in self.spans]
-        return np.repeat([intercept, *(value(term) for term, _ in self.spans)], [1, *widths])
+        return np.append(intercept, np.array([value(term) for term in self.terms])[self.owners])
 
-    def names(self, schema: Schema) -> list[str]:
-        return [INTERCEPT, *(name for term, _ in self.spans for name in term.names(schema))]
-
-    def reading_order(self, schema: Schema) -> list[int]:
-        """Indices into θ: the intercept, the columns as the file has them, then the products."""
+    def names(self, schema: Schema) -> dict[int, str]:
+        """By index into θ: the intercept, the columns as the file has them, then the products."""
+        named = [
+            ((len(term.factors), term.columns[0]), dict(enumerate(names, span.start)))
+            for term, span in self.spans
+            if (names := term.names(schema))
+        ]
+        if lead := self.lead:
+            codes = tuple(np.flatnonzero(self.places.widths).tolist())
+            names = Term((Levels(lead.column, codes),)).names(schema)
+            named.append(
+                (
+                    (1, lead.column),
+                    dict(zip(self.places.starts[list(codes)].tolist(), names, strict=True)),
+                )
+            )
         place = {name: index for index, name in enumerate(schema.columns)}
-        spans = sorted(self.spans, key=lambda s: (len(s[0].factors), place[s[0].columns[0]]))
-        return [0, *(index for _, span in spans for index in range(span.start, span.stop))]
+        named.sort(key=lambda item: (item[0][0], place[item[0][1]]))
+        return {0: INTERCEPT} | {index: name for _, some in named for index, name in some.items()}
 
     def without(self, indices: Collection[int]) -> "Transform":
-        """Less the coefficients at these indices into θ."""
+        """Less the coefficients at these indices into the border."""
         kept = [
             term.without({i - span.start for i in indices if span.start <= i < span.stop})
             for term, span in self.spans
         ]
         dense, indexed = kept[: len(self.dense)], kept[len(self.dense) :]
-        return Transform(tuple(filter(None, dense)), tuple(filter(None, indexed)))
+        return Transform(tuple(filter(None, dense)), tuple(filter(None, indexed)), self.lead)
 
     def rescaled(self, linears: Mapping[str, Linear]) -> "Transform":
         """The same terms, over numbers that are centred and scaled another way."""
-        dense = (
-            replace(
-                term,
-                factors=tuple(
-                    linears[b.column] if isinstance(b, Linear) else b for b in term.factors
-                ),
-            )
-            for term in self.dense
-        )
+
+        def scaled(basis: Basis) -> Basis:
+            return linears[basis.column] if isinstance(basis, Linear) else basis
+
+        dense = (replace(term, factors=tuple(map(scaled, term.factors))) for term in self.dense)
         return replace(self, dense=tuple(dense))
+
+    def led(self, least_levels: int) -> "Transform":
+        """With the largest indexed category as the lead, if it has that many levels."""
+        largest = max(self.indexed, key=lambda term: term.width, default=None)
+        if self.lead or not largest or largest.width < least_levels:
+            return self
+        (levels,) = cast(tuple[Levels], largest.factors)
+        lead = Lead(levels.column, (Term((), largest.group),), (Tier(levels.codes, 1),))
+        return Transform(self.dense, tuple(t for t in self.indexed if t is not largest), lead)

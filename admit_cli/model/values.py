@@ -85,6 +85,7 @@ class Notation(NamedTuple):
     # False when nothing has shown the mark: either is then read, where only one can be meant.
     settled: bool = False
     extra_gaps: tuple[str, ...] = ()
+    extrapolate: bool = False  # Take values that training gives no ground for.
 
     def marks_gap(self, text: str) -> bool:
         """Blank, or a word that the user named. Among categories `NA` is a value like any other."""

@@ -1,6 +1,6 @@
 """From a training table to a schema and the observations that it reads."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,9 +9,12 @@ import numpy as np
 from admit_cli.model.labels import Outcome
 from admit_cli.model.schema import Schema
 from admit_cli.model.terms import Linear
-from admit_cli.preparing.describing import describe, robust_linear
+from admit_cli.model.values import Notation
+from admit_cli.model.years import YearColumn
+from admit_cli.preparing.describing import describe, robust_linear, standard_linear
 from admit_cli.preparing.faults import Faults
 from admit_cli.preparing.gaps import rows_to_drop
+from admit_cli.preparing.levels import Outcomes, outcomes_by_level
 from admit_cli.preparing.observations import Observations, read_features, without_gap_codes
 from admit_cli.preparing.options import Choices, Labels
 from admit_cli.preparing.outcomes import Blanks, read_outcomes
@@ -20,11 +23,13 @@ from admit_cli.preparing.screening import screen
 from admit_cli.preparing.table import Table
 from admit_cli.preparing.target import learn_outcome
 from admit_cli.preparing.weights import read_weights
+from admit_cli.preparing.years import read_years
 from admit_cli.sources.cells import Numbers
 from admit_cli.sources.source import Source
 from admit_cli.support.arrays import Floats, Mask
 from admit_cli.support.notices import Refusal, option
-from admit_cli.support.phrases import listing, quoted
+from admit_cli.support.phrases import counted, listing, quoted
+from admit_cli.support.sampling import sample_index
 from admit_cli.support.threads import ordered_map
 
 
@@ -32,15 +37,32 @@ from admit_cli.support.threads import ordered_map
 class Applicants:
     """Past applicants, ready to learn from."""
 
-    source: Source
+    table: Table
     schema: Schema
     seen: Observations
     samples: dict[str, Floats]  # Sorted, for each column of numbers.
+    tallies: dict[str, Outcomes]  # For each category, two-valued column, and column with gaps.
     notices: list[str]
+
+    @property
+    def source(self) -> Source:
+        return self.table.source
 
     @cached_property
     def robust(self) -> dict[str, Linear]:
         return {n: robust_linear(c, self.samples[n]) for n, c in self.schema.numbers.items()}
+
+    @cached_property
+    def standard(self) -> dict[str, Linear]:
+        return {name: standard_linear(linear, self.seen) for name, linear in self.robust.items()}
+
+    def keeping(self, names: Collection[str], notices: Sequence[str] = ()) -> "Applicants":
+        return replace(self, schema=self.schema.keeping(names), notices=[*self.notices, *notices])
+
+    def thinned(self, size: int) -> "Applicants":
+        """About that many rows under the same schema, or all if there are few more."""
+        index = sample_index(len(self.seen.lines), size)
+        return self if isinstance(index, slice) else replace(self, seen=self.seen.take(index))
 
     @property
     def are_rates(self) -> bool:
@@ -59,6 +81,10 @@ def prepare(table: Table, roles: Roles, labels: Labels, choices: Choices) -> App
     outcome = learn_outcome(table, roles.target, labels)
     known = _outcomes_and_weights(table, outcome, roles.weight)
     notices = [*roles.notices, *_about(outcome, labels), *Blanks.of(known).judge(outcome, source)]
+    if roles.year:
+        years, faults = read_years(table, roles.year)
+        faults.refuse(source)
+        known = replace(known, values={roles.year: years})
     columns = {
         name: without_gap_codes(cells, notation) if isinstance(cells, Numbers) else cells
         for name, cells in table.keeping(roles.features).columns.items()
@@ -66,12 +92,28 @@ def prepare(table: Table, roles: Roles, labels: Labels, choices: Choices) -> App
     table = replace(table, columns=columns)
     table, known = _keeping(table, known, known.weigh(known.outcomes == known.outcomes) > 0)
 
+    if roles.year and (undated := known.values[roles.year] == 0).any():
+        notices.append(
+            f"Left out {counted(undated.sum(), 'row')} with no {roles.year}: "
+            f"{table.where(undated)}."
+        )
+        table, known = _keeping(table, known, ~undated)
+
     features, left_out = screen(table, roles, known)
     table, notices = table.keeping(features), notices + left_out
     table.refuse_strays(features)
     if found := rows_to_drop(table, features, known, choices.missing):
         table, known = _keeping(table, known, ~found[0])
         notices.append(found[1])
+    schema = Schema((), outcome, roles.weight, notation.extra_gaps, tuple(source.names))
+    return described(table, known, schema, roles.year, notices)
+
+
+def described(
+    table: Table, known: Observations, schema: Schema, year: str | None, notices: list[str]
+) -> Applicants:
+    """Learn the schema's features and years from these rows, and read the rows through it."""
+    source, outcome, features = table.source, schema.outcome, list(table.columns)
     if known.outcomes.min() == known.outcomes.max():
         raise Refusal(
             f"Every applicant in {source.label} has the same {outcome.column}, so there is "
@@ -79,19 +121,16 @@ def prepare(table: Table, roles: Roles, labels: Labels, choices: Choices) -> App
             f"{option('target')} and {option('positive')}."
         )
 
-    described = list(ordered_map(lambda n: describe(n, table.columns[n], known.weights), features))
-    schema = Schema(
-        features=tuple(column for column, _ in described),
-        outcome=outcome,
-        weight=roles.weight,
-        extra_gaps=notation.extra_gaps,
-        file_columns=tuple(source.names),
+    found = list(ordered_map(lambda n: describe(n, table.columns[n], known.weights), features))
+    schema = replace(
+        schema, features=tuple(column for column, _ in found), year=_seen_years(year, known)
     )
-    values = read_features(
-        schema, table.columns, notation._replace(extra_gaps=()), Faults(table.lines)
-    )
-    samples = {column.name: sample for column, sample in described}
-    return Applicants(source, schema, replace(known, values=values), samples, notices)
+    values = read_features(schema, table.columns, Notation(), Faults(table.lines))
+    samples = {column.name: sample for column, sample in found}
+    seen = replace(known, values=known.values | values)
+    counted_up = ordered_map(lambda c: outcomes_by_level(c, seen, samples[c.name]), schema.features)
+    tallies = {name: found for name, found in zip(features, counted_up, strict=True) if found}
+    return Applicants(table, schema, seen, samples, tallies, notices)
 
 
 def _outcomes_and_weights(table: Table, outcome: Outcome, weight: str | None) -> Observations:
@@ -102,6 +141,14 @@ def _outcomes_and_weights(table: Table, outcome: Outcome, weight: str | None) ->
     )
     faults.refuse(table.source)
     return Observations({}, outcomes, weights, table.lines)
+
+
+def _seen_years(name: str | None, known: Observations) -> YearColumn | None:
+    return (
+        YearColumn(name, tuple(np.flatnonzero(np.bincount(known.values[name])).tolist()))
+        if name
+        else None
+    )
 
 
 def _keeping(table: Table, known: Observations, kept: Mask) -> tuple[Table, Observations]:

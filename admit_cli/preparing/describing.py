@@ -31,7 +31,14 @@ def describe(name: str, cells: Cells, weights: Array | None) -> tuple[Column, Fl
     sample = np.sort(given[sample_index(len(given))]).astype(np.float64)
     median = _median(given, weights) if has_gaps or weights is not None else _middle(sample)
     low, high = float(given.min()), float(given.max())
-    return NumberColumn(name, low, high, median, cells.unit, has_gaps), sample
+    return NumberColumn(name, low, high, median, cells.unit, has_gaps, _bulk(sample)), sample
+
+
+def _bulk(ordered: Floats) -> tuple[float, ...]:
+    """Each percentile is the mean of five neighbours, so that none is one person's value."""
+    places = np.array([0.05, 0.25, 0.5, 0.75, 0.95]) * len(ordered)
+    starts = np.clip(places.astype(int) - 2, 0, max(len(ordered) - 5, 0))
+    return tuple(float(ordered[start : start + 5].mean()) for start in starts)
 
 
 def robust_linear(column: NumberColumn, sample: Floats) -> Linear:

@@ -1,6 +1,7 @@
 """Whole columns, gathered block by block. A column's kind is judged on all of it."""
 
 import math
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,8 @@ from admit_cli.support.arrays import Array, Lines, take_lines
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import quoted
 from admit_cli.support.threads import ordered_map
+
+_BAND = re.compile(r"\s*([<>≤≥]=? ?\d+|\d+ ?(\+|- ?\d+))\s*")  # 3+ among 0, 1 and 2.
 
 
 def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -> Table:
@@ -126,6 +129,12 @@ class _Gatherer:
         if not is_word.any():
             return True
         counts, numbers = words.counts(), self._numbers.array
+        if (
+            all(_BAND.fullmatch(t) for t, word in zip(words.texts, is_word, strict=True) if word)
+            and counts[is_word].min() > 2
+            and len(counts) + len(np.unique(numbers[:10_000])) < 24
+        ):
+            return False
         rows = counts[is_number].sum() + np.count_nonzero(numbers == numbers)
         distinct = is_number.sum() + len(np.unique(numbers[:10_000]))
         return bool(rows > counts[is_word].sum() or distinct > 5 * is_word.sum() + 5)

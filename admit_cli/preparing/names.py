@@ -15,9 +15,13 @@ _ID = re.compile(
 _COUNTS = {"freq", "frequency", "count", "n"}
 
 
+def name_words(name: str) -> list[str]:
+    """`studentId` and `Student_ID` are both `student` and `id`."""
+    return re.split(r"[\s_.:/-]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip(" _.:/-"))
+
+
 def is_id_name(name: str) -> bool:
-    spaced = re.sub(r"(?<=[a-z])(?=I[Dd]\b)", " ", name)  # studentId
-    return bool(_ID.fullmatch(" ".join(re.sub(r"[_.:/-]", " ", fold(spaced)).split())))
+    return bool(_ID.fullmatch(" ".join(name_words(name))))
 
 
 def is_count_name(name: str) -> bool:

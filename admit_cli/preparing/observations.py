@@ -7,6 +7,7 @@ import numpy as np
 
 from admit_cli.model.schema import Column, NumberColumn, Schema, no_gaps
 from admit_cli.model.values import Notation
+from admit_cli.model.years import YearColumn
 from admit_cli.preparing.faults import Faults
 from admit_cli.sources.cells import Cells, Numbers, as_words
 from admit_cli.support.arrays import Array, Floats, Indices, Lines, Mask, take_lines
@@ -42,10 +43,11 @@ class Observations:
 def read_features(
     schema: Schema, cells: Mapping[str, Cells], notation: Notation, faults: Faults
 ) -> dict[str, Array]:
-    return {c.name: _read(c, cells[c.name], notation, faults) for c in schema.features}
+    given = (column for column in schema.readable.values() if column.name in cells)
+    return {column.name: _read(column, cells[column.name], notation, faults) for column in given}
 
 
-def _read(column: Column, cells: Cells, notation: Notation, faults: Faults) -> Array:
+def _read(column: Column | YearColumn, cells: Cells, notation: Notation, faults: Faults) -> Array:
     is_number = isinstance(column, NumberColumn)
     if (
         isinstance(column, NumberColumn)

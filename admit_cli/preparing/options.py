@@ -19,3 +19,4 @@ class Choices(NamedTuple):
     ignore: tuple[str, ...] = ()
     categorical: tuple[str, ...] = ()
     missing: Literal["drop", "fill"] | None = None
+    year: str | None = None  # A column, or "none".

@@ -53,15 +53,15 @@ def require_labels(outcome: Outcome, seen: Collection[str], held: Callable[[], s
 class Blanks(NamedTuple):
     """The rows with no outcome, as sums that can be added."""
 
-    rows: int = 0
-    applicants: float = 0
-    out_of: float = 0
-    first_lines: list[int] = []  # noqa: RUF012
+    rows: int
+    applicants: float
+    out_of: float
+    first_lines: list[int]
 
     @classmethod
     def of(cls, seen: Observations) -> "Blanks":
         if seen.outcomes.dtype.kind != "f":
-            return cls(out_of=seen.count())
+            return cls(0, 0, seen.count(), [])
         rows = np.flatnonzero(blank := np.isnan(seen.outcomes))
         lines = take_lines(seen.lines, rows[:LISTED]).tolist()
         return cls(len(rows), seen.count(blank), seen.count(), lines)

@@ -12,6 +12,7 @@ from admit_cli.preparing.options import Choices, Labels
 from admit_cli.preparing.table import Table
 from admit_cli.preparing.target import guess_target
 from admit_cli.preparing.weights import ask_about_counts
+from admit_cli.preparing.years import find_year
 from admit_cli.sources.opening import open_source
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import Expected, Source
@@ -22,6 +23,7 @@ from admit_cli.support.phrases import listing
 class Roles(NamedTuple):
     target: str
     weight: str | None
+    year: str | None
     features: list[str]  # Not yet screened.
     insisted: frozenset[str]
     categorical: frozenset[str]
@@ -50,7 +52,13 @@ def read_table(given: Input, labels: Labels, choices: Choices) -> tuple[Table, R
         if weight is None:
             ask_about_counts(amounts, f"{option('ignore')}, or name it in {option('features')}")
         candidates = [name for name in free if name not in ids]
-        wanted = {target, weight, *insisted, *(() if target and insisted else candidates)}
+        wanted = {
+            target,
+            weight,
+            *claims["year"],
+            *insisted,
+            *(() if target and insisted else candidates),
+        }
         table = gather(source, [name for name in source.names if name in wanted], categorical)
     target = target or guess_target(table, free)
     notices = list(source.notices)
@@ -66,7 +74,11 @@ def read_table(given: Input, labels: Labels, choices: Choices) -> tuple[Table, R
     features = [
         name for name in source.names if name in (insisted or candidates) and name != target
     ]
-    return table, Roles(target, weight, features, insisted, categorical, notices)
+    year = next(iter(claims["year"]), None)
+    if choices.year is None:
+        year = find_year(table, [name for name in features if name not in categorical])
+    features = [name for name in features if name != year]
+    return table, Roles(target, weight, year, features, insisted, categorical, notices)
 
 
 def _named(source: Source, typed: Sequence[str], keyword: str) -> frozenset[str]:
@@ -75,11 +87,12 @@ def _named(source: Source, typed: Sequence[str], keyword: str) -> frozenset[str]
 
 def _claims(source: Source, labels: Labels, choices: Choices) -> dict[str, frozenset[str]]:
     """The columns that each option names. No column may have two roles."""
-    lone = {"target": labels.target, "weight": labels.weight}
+    year = None if (choices.year or "").lower() == "none" else choices.year
+    lone = {"target": labels.target, "weight": labels.weight, "year": year}
     claims = {
         k: frozenset([source.require(n, k)] if n is not None else []) for k, n in lone.items()
     }
-    claims["features"] = _named(source, choices.features, "features")
+    claims["features"] = _named(source, choices.features, "features") - claims["year"]
     claims["ignore"] = _named(source, choices.ignore, "ignore")
     for first, second in combinations(claims, 2):
         for name in claims[first] & claims[second]:

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from admit_cli.preparing.observations import Observations
 from admit_cli.preparing.roles import Roles
 from admit_cli.preparing.table import Table, is_empty
@@ -47,8 +45,9 @@ def _id(column: Candidate) -> str | None:
         is_id = len(words.texts) > len(words.values) / 3
     else:
         counts = words.counts(column.known.weights)[[bool(text) for text in words.texts]]
-        distinct = np.count_nonzero(counts)
-        is_id = bool(distinct >= (0.45 if distinct > MANY_LEVELS else 0.9) * counts.sum())
+        is_id = bool(counts[counts <= 2].sum() >= 0.9 * counts.sum()) and (
+            len(counts) > MANY_LEVELS or counts.max() < 2
+        )
     return "most of its values occur only once or twice, as ids and names do" if is_id else None
 
 

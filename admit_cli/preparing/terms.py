@@ -11,8 +11,12 @@ from admit_cli.model.transform import Transform
 from admit_cli.support import limits
 from admit_cli.support.notices import Refusal, option
 
+LEAD_LEVELS = 400  # From here on, a category's levels are quicker apart from the other terms.
 
-def polynomial(schema: Schema, linears: Mapping[str, Linear], degree: int) -> Transform:
+
+def polynomial(
+    schema: Schema, linears: Mapping[str, Linear], degree: int, may_lead: bool
+) -> Transform:
     """Each number and its gaps, their products up to `degree`, and each level but the first."""
     plain: list[Basis] = []
     for name, column in schema.numbers.items():
@@ -20,7 +24,8 @@ def polynomial(schema: Schema, linears: Mapping[str, Linear], degree: int) -> Tr
     levels = [Levels(n, tuple(range(1, len(c.levels)))) for n, c in schema.categories.items()]
     count = sum(basis.width for basis in [*plain, *levels]) - len(schema.numbers)
     count += math.comb(len(schema.numbers) + degree, degree)
-    if count > limits.TERMS:
+    most = max((basis.width for basis in levels), default=0)
+    if count - (most if may_lead and most >= LEAD_LEVELS else 0) > limits.TERMS:
         mend = f"Lower {option('degree')}, or use" if degree > 1 else "Use"
         raise Refusal(
             f"The model would have {count:,} terms; the limit is {limits.TERMS:,}. {mend} fewer "
@@ -34,9 +39,9 @@ def polynomial(schema: Schema, linears: Mapping[str, Linear], degree: int) -> Tr
     transform = Transform(
         (*(Term((basis,)) for basis in plain), *products), tuple(Term((basis,)) for basis in levels)
     )
-    for name, times in Counter(transform.names(schema)).most_common(1):
+    for name, times in Counter(transform.names(schema).values()).most_common(1):
         if times > 1:
             raise Refusal(
                 f"Two terms would be named {name}. Rename the column, or use {option('names')}."
             )
-    return transform
+    return transform.led(LEAD_LEVELS) if may_lead else transform

@@ -9,7 +9,7 @@ from admit_cli.preparing.table import fold_levels
 from admit_cli.sources.cells import Cells, as_words
 from admit_cli.sources.source import Source
 from admit_cli.support import limits
-from admit_cli.support.arrays import Floats, Indices
+from admit_cli.support.arrays import Array, Floats, Indices
 from admit_cli.support.notices import Refusal, option
 
 
@@ -32,10 +32,15 @@ class Groups:
             )
         return words.spread(codes, np.intp)
 
+    def levels(self, applicants: Array) -> tuple[list[str], list[int]]:
+        """The groups' names, and the group of each code, given the applicants under each."""
+        counts = np.pad(applicants, (0, len(self._codes)))[: len(self._codes)]
+        levels, index = fold_levels(list(self._codes), counts.tolist(), self._notation)
+        return [level or NOT_GIVEN for level in levels], index
+
     def merged(self, sums: Floats) -> dict[str, Floats]:
         """From a row of sums for each code to one for each value. Column 0 counts applicants."""
-        sums = np.pad(sums, ((0, len(self._codes)), (0, 0)))[: len(self._codes)]
-        levels, index = fold_levels(list(self._codes), sums[:, 0].tolist(), self._notation)
+        levels, index = self.levels(sums[:, 0])
         totals = np.zeros((len(levels), sums.shape[1]))
-        np.add.at(totals, index, sums)
-        return {name or NOT_GIVEN: row for name, row in zip(levels, totals, strict=True) if row[0]}
+        np.add.at(totals, index, sums[: len(index)])
+        return {name: row for name, row in zip(levels, totals, strict=True) if row[0]}

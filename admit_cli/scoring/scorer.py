@@ -66,7 +66,7 @@ class Scorer:
     ) -> None:
         self.model, self.source, self._outcome, self._weight = model, source, outcome, weight
         self.groups = None if by is None else Groups(source, by)
-        self._counts = _Counts(0, 0, Counter(), Blanks(), Counter(), 0)
+        self._counts = _Counts(0, 0, Counter(), Blanks(0, 0, 0, []), Counter(), 0)
         self._causes: list[tuple[int, str]] = []
         self._blank_notices: list[str] = []
         # With no header, `7,45,85` could be an id and two scores, or two scores and an outcome.
@@ -109,7 +109,9 @@ class Scorer:
 
     def _score(self, chunk: Chunk, faults: Faults) -> tuple[Scored, _Counts]:
         schema, notation, outcome = self.model.schema, chunk.source.notation, self._read_as
+        year = schema.year.name if schema.year and chunk.source.find(schema.year.name) else None
         extra = [
+            year,
             outcome and outcome.column,
             self._weight,
             self.groups.name if self.groups else None,
@@ -124,7 +126,7 @@ class Scorer:
             if self._weight
             else None
         )
-        rows = self.model.transform.encode(values)
+        rows = self.model.encode(values)
         log_odds = rows.times(self.model.theta)
         if not np.isfinite(log_odds.sum()):
             faults.add(np.flatnonzero(~np.isfinite(log_odds)), lambda _: "its values are too large")
@@ -147,7 +149,7 @@ class Scorer:
             name: int(np.count_nonzero(column.is_outside(values[name]) & ~faults.unusable))
             for name, column in schema.numbers.items()
         }
-        blanks = Blanks.of(seen) if self._outcome else Blanks()
+        blanks = Blanks.of(seen) if self._outcome else Blanks(0, 0, 0, [])
         counts = _Counts(
             rows.height, faults.count, Counter(outside), blanks, labels, faults.count - earlier
         )

@@ -24,6 +24,7 @@ class Input:
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
     sheet: str | None = None
+    extrapolate: bool = False
 
     @property
     def file(self) -> str | None:
@@ -45,4 +46,4 @@ class Input:
     @property
     def notation(self) -> Notation:
         """As far as the options settle it."""
-        return Notation(self.decimal or ".", self.decimal is not None, self.na)
+        return Notation(self.decimal or ".", self.decimal is not None, self.na, self.extrapolate)

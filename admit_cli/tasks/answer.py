@@ -69,7 +69,7 @@ def answer(model: Model, given: Given, asked: Asked, notation: Notation) -> Answ
         )
         raise Refusal(f"No value for {listing(lacking)}. The model takes values such as {example}.")
     rows = model.encode(values)
-    (log_odds,), (margin,) = rows.times(model.theta), model.margins(rows)
+    (log_odds,), (margin,) = rows.times(model.theta), model.margins(values, rows)
     if not math.isfinite(log_odds) or math.isinf(margin):
         raise Refusal("These values are too large to score.")
     chances = sigmoid(np.array([log_odds, log_odds - margin, log_odds + margin]))

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from admit_cli.model.crossings import along, roots
+from admit_cli.model.crossings import along, crossings
 from admit_cli.model.logistic import SURE, logit, sigmoid
 from admit_cli.model.plane import Plane
-from admit_cli.model.rows import Rows
 from admit_cli.model.schema import NumberColumn
 from admit_cli.model.trained import Model
 from admit_cli.preparing.options import Labels
@@ -84,33 +83,30 @@ def boundary(
         for place, column in enumerate(axes)
     ]
 
-    def rows_at(*coordinates: Floats) -> Rows:
-        return model.encode(
-            {**plane.held, **{c.name: v for c, v in zip(axes, coordinates, strict=True)}}
-        )
+    def values_at(*coordinates: Floats) -> dict[str, float | Floats]:
+        return {**plane.held, **{c.name: v for c, v in zip(axes, coordinates, strict=True)}}
 
     mesh = np.meshgrid(*grid)
-    rows = rows_at(*mesh)
+    rows = model.encode(values_at(*mesh))
     log_odds = rows.times(model.theta).reshape(mesh[0].shape)
     if not np.isfinite(log_odds).all():
         raise Refusal("These values are too large to draw.")
     # Where the interval is withheld, the chance is past SURE and counts as called.
-    margins = np.nan_to_num(model.margins(rows), nan=SURE).reshape(log_odds.shape)
+    margins = np.nan_to_num(model.margins(values_at(*mesh), rows), nan=SURE).reshape(log_odds.shape)
     slope = intercept = None
     if plane.y is None:
-        crossings = roots(along(model, plane.held, plane.x).log_odds - target)
-        shown_crossings = [x for x in crossings if grid[0][0] <= x <= grid[0][-1]]
-        curves = [np.array([[x, threshold]]) for x in shown_crossings]
+        found = crossings(along(model, plane.held, plane.x, target))
+        curves = [np.array([[x, threshold]]) for x in found if grid[0][0] <= x <= grid[0][-1]]
     else:
-        curves = _contours(lambda x, y: rows_at(x, y).times(model.theta), grid, log_odds, target)
+        curves = _contours(lambda x, y: model.log_odds(values_at(x, y)), grid, log_odds, target)
         by_x = (log_odds[0, -1] - log_odds[0, 0]) / np.ptp(grid[0])
         by_y = (log_odds[-1, 0] - log_odds[0, 0]) / np.ptp(grid[1])
-        if model.transform.degree == 1 and by_y:
+        if model.transform.is_straight_in([axis.name for axis in axes]) and by_y:
             slope = float(-by_x / by_y)
             intercept = float(grid[1][0] + (target - log_odds[0, 0]) / by_y - slope * grid[0][0])
     mark_chance = None
     if plane.mark is not None:
-        mark_chance = float(sigmoid(rows_at(*map(np.array, plane.mark)).times(model.theta))[0])
+        mark_chance = float(sigmoid(model.log_odds(values_at(*map(np.array, plane.mark))))[0])
     return Boundary(
         model=model,
         plane=plane,

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from admit_cli.fitting.assessment import baseline
+from admit_cli.model.logistic import Z_95
 from admit_cli.model.summary import Scores
 from admit_cli.model.trained import Model
 from admit_cli.preparing.options import Labels
@@ -27,6 +28,7 @@ from admit_cli.support.record import Record, whole
 from admit_cli.support.sums import add
 
 BINS = 10
+SLIGHT = 0.02  # A miss by this share of the rarer outcome is too small to matter.
 LISTED_LINES = 1000
 
 
@@ -46,6 +48,7 @@ class Evaluation(Record):
     groups: dict[str, Tally]
     misclassified_lines: list[int]  # The first of them.
     misclassified_where: str
+    luck: float  # How far the count could stray from the expected by chance, at 95%.
     is_training_data: bool
     unscored: int
     left_out: int  # Unscored, or with no outcome.
@@ -54,6 +57,13 @@ class Evaluation(Record):
     @property
     def fractional(self) -> bool:
         return self.model.schema.outcome.is_chance
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether the chances add up to what happened, as nearly as luck allows or matters."""
+        overall = self.overall
+        slight = SLIGHT * min(overall.admitted, overall.applicants - overall.admitted)
+        return abs(overall.expected - overall.admitted) <= max(self.luck, slight)
 
     def _rates(self, tally: Tally) -> dict[str, float | None]:
         return {
@@ -80,6 +90,9 @@ class Evaluation(Record):
             "rows": self.rows,
             "applicants": whole(overall.applicants),
             "unscored": self.unscored,
+            "expected": overall.expected,
+            "actual": whole(overall.admitted),
+            "calibrated": self.calibrated,
             "threshold": self.threshold,
             "training_data": self.is_training_data,
             "log_loss": overall.mean(overall.log_loss),
@@ -98,6 +111,7 @@ class _Sums(NamedTuple):
 
     by_bin: Floats
     by_group: Floats
+    gradient: Floats  # Σp(1 - p)x, whose first entry is the variance that luck gives the count.
     wrong_rows: int
     wrong_lines: list[int]
     log_odds: list[Floats]
@@ -130,6 +144,7 @@ def evaluate(
         return _Sums(
             by_bin=sums(np.minimum(terms["expected"] * BINS, BINS - 1).astype(np.intp), BINS),
             by_group=np.zeros(1) if scored.groups is None else sums(scored.groups, limits.LEVELS),
+            gradient=scored.rows.totals(seen.weigh(terms["expected"] * (1 - terms["expected"]))),
             wrong_rows=len(wrong),
             wrong_lines=take_lines(seen.lines, wrong[:LISTED_LINES]).tolist(),
             log_odds=[scored.log_odds],
@@ -159,6 +174,9 @@ def evaluate(
     flattery = (
         "This is the training file, so these figures flatter the model. Go by its held-out ones."
     )
+    variance = overall.squared_error if fractional and weights is None else sums.gradient[0]
+    if model.covariance:
+        variance += sums.gradient @ (model.covariance @ sums.gradient)
     by_group = scorer.groups.merged(sums.by_group) if scorer.groups else {}
     return Evaluation(
         model=model,
@@ -177,6 +195,7 @@ def evaluate(
         groups={name: Tally(*row.tolist()) for name, row in by_group.items()},
         misclassified_lines=[] if fractional else sums.wrong_lines[:LISTED_LINES],
         misclassified_where=source.where(sums.wrong_lines, sums.wrong_rows, most=30),
+        luck=Z_95 * math.sqrt(max(variance, 0)),
         is_training_data=is_training_data,
         unscored=scorer.unscored,
         left_out=scorer.rows - len(outcomes),

@@ -2,37 +2,28 @@
 
 import math
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from admit_cli.model.logistic import Z_95, sigmoid
+from admit_cli.model.logistic import sigmoid
 from admit_cli.model.trained import Model
 from admit_cli.preparing.weights import weight_column
 from admit_cli.scoring.matching import open_for
+from admit_cli.scoring.pool import Estimate, Pool
 from admit_cli.scoring.scorer import Scored, Scorer
 from admit_cli.sources.options import Input
 from admit_cli.support.arrays import Floats, Mask
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import counted
 from admit_cli.support.record import Record, whole
+from admit_cli.support.sums import add
 
 TIE = 1e-9  # On the log-odds.
-
-
-class Estimate(NamedTuple):
-    applicants: float
-    expected: float
-    low: float | None
-    high: float | None
-
-    def document(self) -> dict[str, float | None]:
-        return {
-            "rows": whole(self.applicants),
-            "expected": self.expected,
-            "low": self.low,
-            "high": self.high,
-        }
+SAME_POLICY = (
+    "The model has not seen how years differ, so the interval assumes no change of policy."
+)
 
 
 class Seats(NamedTuple):
@@ -48,12 +39,14 @@ class Seats(NamedTuple):
 class Forecast(Record):
     """The admissions to expect from a pool, with a 95% interval."""
 
+    model: Model
     file: str
     rows: int
     overall: Estimate
     group_column: str | None
     groups: dict[str, Estimate]
     seats: Seats | None
+    moved: dict[str, float]  # By column: the admissions that this pool's difference accounts for.
     unscored: int
     notices: tuple[str, ...]
 
@@ -64,11 +57,18 @@ class Forecast(Record):
             "rows": self.rows,
             "applicants": whole(self.overall.applicants),
             "unscored": self.unscored,
+            "moved": dict(self.moved),
             "cutoff": seats and seats.cutoff,
             "tied": seats and whole(seats.tied),
             "too_close_to_call": seats and seats.too_close and whole(seats.too_close),
             "groups": {name: group.document() for name, group in self.groups.items()},
         }
+
+
+class _Sums(NamedTuple):
+    pool: Pool
+    totals: Floats  # Σx.
+    ranked: list[list[Floats]]  # What `_seats` needs of each chunk.
 
 
 def forecast(
@@ -77,58 +77,45 @@ def forecast(
     if seats is not None and seats < 1:
         raise Refusal(f"{option('seats')} takes a number from 1 up.")
 
-    def measure(scored: Scored) -> tuple[Floats, list[Floats]]:
-        """For each group: applicants, Σp, then g = Σp(1-p)x, whose first entry is Σp(1-p)."""
-        seen, rows, log_odds, codes = scored
-        copies, chances = seen.weigh(np.ones(len(log_odds))), sigmoid(log_odds)
-        expected = copies * chances
-        spread = expected * (1 - chances)
-        if codes is None:
-            sums = np.concatenate([[copies.sum(), expected.sum()], rows.totals(spread)])[None]
-        else:
-            size = int(codes.max(initial=0)) + 1
-            heads = [np.bincount(codes, term, size) for term in (copies, expected)]
-            sums = np.column_stack([*heads, rows.totals_by(codes, size, spread)])
-        if seats is None:
-            return sums, []
-        return sums, [log_odds, model.margins(rows), *([] if seen.weights is None else [copies])]
+    def measure(scored: Scored) -> _Sums:
+        seen, rows, log_odds, groups = scored
+        totals = rows.totals(seen.weigh(np.ones(rows.height)))
+        weights = [] if seen.weights is None else [seen.weights]
+        ranked = [[log_odds, model.margins(seen.values, rows), *weights]] if seats else []
+        return _Sums(Pool.of(model, seen, rows, log_odds, groups), totals, ranked)
 
-    totals, pool = np.zeros((1, model.transform.width + 2)), []
     with open_for(model.schema, given) as source:
         scorer = Scorer(model, source, None, weight_column(model.schema, source, weight), by)
-        for sums, kept_rows in scorer.map(measure):
-            totals = np.pad(totals, ((0, max(0, len(sums) - len(totals))), (0, 0)))
-            totals[: len(sums)] += sums
-            pool.append(kept_rows)
-    groups = scorer.groups
-    overall = _estimate(model, totals.sum(axis=0))
+        pool, totals, ranked = reduce(add, scorer.map(measure))
+    (overall,) = pool.regrouped([0] * len(pool.sums)).estimates(model)
     if seats is not None and seats > overall.applicants:
         raise Refusal(
             f"{option('seats', str(seats))} is more than the "
             f"{counted(overall.applicants, 'applicant')} scored."
         )
+    groups = {}
+    if scorer.groups:
+        names, index = scorer.groups.levels(pool.sums[:, 0])
+        groups = dict(zip(names, pool.regrouped(index).estimates(model), strict=True))
     return Forecast(
+        model=model,
         file=source.label,
         rows=scorer.rows - scorer.unscored,
         overall=overall,
-        group_column=groups.name if groups else None,
-        groups={n: _estimate(model, s) for n, s in groups.merged(totals).items()} if groups else {},
-        seats=None
-        if seats is None
-        else _seats(seats, *map(np.concatenate, zip(*pool, strict=True))),
+        group_column=scorer.groups.name if scorer.groups else None,
+        groups={name: estimate for name, estimate in groups.items() if estimate.applicants},
+        seats=_seats(seats, *map(np.concatenate, zip(*ranked, strict=True))) if seats else None,
+        moved=_moved(model, totals, float(pool.sums[:, 3].sum())),
         unscored=scorer.unscored,
-        notices=scorer.notices(),
+        notices=(*scorer.notices(), *([] if model.knows_years else [SAME_POLICY])),
     )
 
 
-def _estimate(model: Model, sums: Floats) -> Estimate:
-    applicants, expected, gradient = float(sums[0]), float(sums[1]), sums[2:]
-    if model.covariance is None:
-        return Estimate(applicants, expected, None, None)
-    margin = Z_95 * math.sqrt(gradient[0] + max(gradient @ model.covariance @ gradient, 0))
-    return Estimate(
-        applicants, expected, max(expected - margin, 0), min(expected + margin, applicants)
-    )
+def _moved(model: Model, totals: Floats, sensitivity: float) -> dict[str, float]:
+    """Each column's mean push, in admissions. The largest first."""
+    pushes = model.by_column(model.transform.term_sums(totals / (totals[0] or 1) * model.theta))
+    moved = {name: float(pushes[name]) * sensitivity for name in model.schema.columns}
+    return dict(sorted(moved.items(), key=lambda item: -abs(item[1])))
 
 
 def _seats(seats: int, log_odds: Floats, margins: Floats, weights: Floats | None = None) -> Seats:

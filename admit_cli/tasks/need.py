@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from admit_cli.model.applicant import Given, read_values
-from admit_cli.model.crossings import along, roots
+from admit_cli.model.crossings import along, crossings, interval_edges
 from admit_cli.model.logistic import logit
 from admit_cli.model.schema import NumberColumn, Values
 from admit_cli.model.trained import Model
@@ -74,10 +72,10 @@ class Needs(Record):
         return {"chance": self.chance, "needs": needs}
 
 
-def need(model: Model, typed: Given, chance: float) -> Needs:
+def need(model: Model, typed: Given, chance: float, notation: Notation) -> Needs:
     require_chance("chance", chance)
     schema = model.schema
-    given, notices = read_values(schema, typed, Notation())
+    given, notices = read_values(schema, typed, notation)
     lacking = [name for name in schema.columns if name not in given]
     if len(lacking) > 1:
         raise Refusal(f"Give every value but one. There is none for {listing(lacking)}.")
@@ -93,26 +91,23 @@ def need(model: Model, typed: Given, chance: float) -> Needs:
 
 
 def _need(model: Model, given: Values, column: NumberColumn, target: float) -> Need:
-    log_odds, squared_margin = along(model, given, column)
-    excess = log_odds - target
-    if not np.isfinite(excess.coef).all():
-        raise Refusal("These values are too large to score.")
-    crossings = roots(excess)
-    seen = [value for value in crossings if column.low <= value <= column.high]
-    reachable = bool(seen) or bool(excess(column.typical) >= 0)
-    if not crossings:
+    pieces = along(model, given, column, target)
+    rising = crossings(pieces)
+    seen = [value for value in rising if column.low <= value <= column.high]
+    reachable = bool(seen or model.log_odds({**given, column.name: column.typical})[0] >= target)
+    if not rising:
         return Need(column, None, True, None, None, reachable, [])
     start = given.get(column.name, math.nan)
     if seen and math.isnan(start):
         value = seen[0]
     else:
         start = column.typical if math.isnan(start) else start
-        value = min(seen or crossings, key=lambda crossing: abs(crossing - start))
-    edges = [] if squared_margin is None else roots(excess**2 - squared_margin)
+        value = min(seen or rising, key=lambda crossing: abs(crossing - start))
+    edges = interval_edges(pieces)
     return Need(
         column,
         value,
-        bool(excess.deriv()(value) > 0),
+        rising[value],
         max((edge for edge in edges if edge <= value), default=None),
         min((edge for edge in edges if edge >= value), default=None),
         reachable,

@@ -47,7 +47,7 @@ class Predictions:
         chances = sigmoid(scored.log_odds)
         fields: list[Field] = [chances, reaches(chances, self.asked.threshold)]
         if self.asked.interval:
-            margins = self.model.margins(scored.rows)
+            margins = self.model.margins(scored.seen.values, scored.rows)
             fields += [sigmoid(scored.log_odds - margins), sigmoid(scored.log_odds + margins)]
         return dict(zip(self.asked.added_names, fields, strict=True))
 

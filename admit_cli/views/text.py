@@ -1,9 +1,12 @@
 """What a view says, apart from where: the terminal and the report show the same tables."""
 
+import csv
+import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from admit_cli.model.values import defuse
 from admit_cli.support.phrases import listing, number, percent
 
 _CONTROLS = re.compile(
@@ -43,3 +46,15 @@ def signed_terms(terms: Sequence[tuple[float, str]]) -> list[str]:
 def held_sentence(held: dict[str, str]) -> str:
     values = [f"{name}={value}" for name, value in held.items()]
     return f"Held at {listing(values)}." if values else ""
+
+
+def keyed_csv(key: str, records: Mapping[str, Mapping[str, object]]) -> bytes:
+    """A JSON object of flat records as CSV, with their keys in a first column."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([defuse(key), *next(iter(records.values()))])
+    for name, record in records.items():
+        writer.writerow(
+            [defuse(name), *(round(v, 6) if isinstance(v, float) else v for v in record.values())]
+        )
+    return text.getvalue().encode(errors="replace")

@@ -5,7 +5,9 @@ from statsmodels.tools.numdiff import approx_fprime
 
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.objective import firth_loss, log_loss
+from admit_cli.model.arrowhead import Covariance
 from admit_cli.model.logistic import Losses
+from admit_cli.model.own import Own, Places, Tier
 from admit_cli.model.rows import Rows
 
 rng = np.random.default_rng(1)
@@ -29,7 +31,7 @@ def test_cost_gradient_and_hessian_match_statsmodels(small_blocks):
     point = log_loss(design())(THETA, True)
     assert point.cost == pytest.approx(-logit.loglike(THETA))
     np.testing.assert_allclose(point.gradient, -logit.score(THETA))
-    np.testing.assert_allclose(point.hessian, -logit.hessian(THETA))
+    np.testing.assert_allclose(point.hessian.border, -logit.hessian(THETA))
 
 
 def test_weighted_and_penalised_derivatives_match_finite_differences():
@@ -38,7 +40,7 @@ def test_weighted_and_penalised_derivatives_match_finite_differences():
     gradient = approx_fprime(THETA, lambda theta: objective(theta, False).cost, centered=True)
     hessian = approx_fprime(THETA, lambda theta: objective(theta, False).gradient, centered=True)
     np.testing.assert_allclose(point.gradient, gradient, atol=1e-5)
-    np.testing.assert_allclose(point.hessian, hessian, atol=1e-5)
+    np.testing.assert_allclose(point.hessian.border, hessian, atol=1e-5)
 
 
 def test_firth_gradient_matches_finite_differences():
@@ -50,7 +52,9 @@ def test_firth_gradient_matches_finite_differences():
 def test_products_over_categories_match_the_dense_matrix():
     matrix, covariance = ROWS.matrix(), np.cov(rng.normal(size=(WIDTH, 20)))
     groups = np.arange(HEIGHT) % 3
-    np.testing.assert_allclose(ROWS.variances(covariance), (matrix @ covariance * matrix).sum(1))
+    np.testing.assert_allclose(
+        ROWS.variances(Covariance(covariance)), (matrix @ covariance * matrix).sum(1)
+    )
     np.testing.assert_allclose(
         ROWS.totals_by(groups, 3, WEIGHTS), np.eye(3)[groups].T * WEIGHTS @ matrix
     )
@@ -61,3 +65,17 @@ def test_extreme_log_odds_neither_overflow_nor_round_away():
         losses = Losses.of(np.array([-1e4, 1e4, 50.0]), np.array([1, 0, 1]))
         np.testing.assert_allclose(losses.loss, [1e4, 1e4, np.exp(-50)])
         np.testing.assert_allclose(losses.residual, [-1, 1, -np.exp(-50)])
+
+
+def test_the_arrowhead_matches_the_dense_matrix():
+    places = Places.of((Tier((0, 3), 1), Tier((1, 2, 4), 3)), WIDTH)
+    numbers = np.vstack([np.ones(HEIGHT), rng.normal(size=(2, HEIGHT))])
+    rows = ROWS._replace(own=Own(np.arange(HEIGHT) * 6 // HEIGHT, numbers, places))
+    matrix, vector = rows.matrix(), rng.normal(size=rows.width)
+    dense = np.linalg.inv(matrix.T * WEIGHTS @ matrix + np.eye(rows.width))
+    covariance = rows.gram(WEIGHTS).plus(np.ones(rows.width)).inverse()
+    np.testing.assert_allclose(covariance @ vector, dense @ vector)
+    np.testing.assert_allclose(covariance.diagonal(), dense.diagonal())
+    shuffled = rng.permutation(HEIGHT)
+    variances = rows.take(shuffled).variances(covariance)
+    np.testing.assert_allclose(variances, (matrix @ dense * matrix).sum(1)[shuffled])

@@ -5,6 +5,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from admit_cli.fitting.design import Design
+from admit_cli.fitting.firth import firth
 from admit_cli.fitting.fit import fit
 from admit_cli.fitting.separation import separating_terms
 from tests.fitting.oracles import firth_fit, is_separated
@@ -41,21 +42,23 @@ def test_firth_matches_a_plain_implementation(solver, kind):
         table.insert(2, "scholar", 1 * ((table.admitted == 1) & (table.index < 12)))
     matrix = np.column_stack([np.ones(60), table.drop(columns="admitted")])
     theta, covariance = firth_fit(matrix, table.admitted)
-    model = trained(table, solver=solver)
+    model = trained(table, solver=solver, shape="line")
     assert (model.summary.method, model.summary.failure) == ("firth", None)
     np.testing.assert_allclose(list(coefficients(model).values()), theta, rtol=1e-6)
     errors = [c.std_error for c in model.coefficients()]
     np.testing.assert_allclose(errors, np.sqrt(covariance.diagonal()), rtol=1e-5)
-    assert ("from exam1 and exam2 (" if kind == "complete" else "from scholar (") in notices(model)
+    assert ("from exam1 and exam2 (" if kind == "complete" else "from scholar=1 (") in notices(
+        model
+    )
 
 
 @pytest.mark.parametrize("level", ["a baseline", "z last"])
 def test_one_rare_category_in_a_large_file(level):
     table = applicants(120_000).assign(campus="main")
     table.loc[table.index[table.admitted == 1][:3], "campus"] = level
-    model = trained(table)
+    model = trained(table, shape="line")
     assert (model.summary.method, model.summary.failure) == ("firth", None)
-    assert "campus=" in notices(model)
+    assert f"from campus={level} (" in notices(model)
     assert 0.5 < asked(model, 65, 65, level).probability < 0.99
 
 
@@ -83,3 +86,11 @@ def test_rows_outside_the_first_round_of_the_linear_program_still_object(flipped
     outcomes[np.argmax(matrix @ [0, 1, 0.5])] -= flipped
     found = separating_terms(Design.from_matrix(matrix, outcomes), np.array([0, 1.0, 0]))
     assert found == (() if flipped else (1, 2))
+
+
+def test_firth_finds_the_better_of_two_optima():
+    rng = np.random.default_rng(8)
+    matrix = sm.add_constant(rng.standard_t(4, size=(40, 10)))
+    design = Design.from_matrix(matrix, 1 * (matrix @ rng.normal(size=11) > 0))
+    from_zero = firth(design, (1,), np.zeros(11))
+    assert fit(design, np.zeros(11)).trace[-1] < from_zero.trace[-1] - 0.3

@@ -36,7 +36,7 @@ def test_a_misleading_sample_does_not_change_a_large_fit(solver, trap):
     else:
         table["campus"] = np.where(table.index < 7, "tiny", "main")
         table.loc[:1, "admitted"] = [0, 1]
-    assert_fits_like(trained(table, solver=solver), table)
+    assert_fits_like(trained(table, solver=solver, shape="line"), table)
 
 
 @pytest.mark.parametrize("degree", [1, 3])

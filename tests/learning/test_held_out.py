@@ -32,7 +32,7 @@ def test_exact_on_small_files_with_firth_on_separated_folds(exceptions):
         *table.index[table.admitted == 0][:exceptions],
     ]
     table.loc[scholars, "scholar"] = 1
-    summary = trained(table).summary
+    summary = trained(table, shape="line").summary
     assert summary.held_out_method == "exact"
     assert summary.held_out.log_loss == pytest.approx(refitted_loss(table, plain_or_firth))
 
@@ -60,7 +60,7 @@ def test_the_one_step_formula_is_close_on_larger_files(kind, monkeypatch):
 
 def test_a_level_seen_once_is_held_out_as_the_baseline():
     table = applicants(60).assign(campus=["a", "b"] * 29 + ["a", "c"])
-    summary = trained(table).summary
+    summary = trained(table, shape="line").summary
     matrix = np.column_stack(
         [np.ones(60), table.exam1, table.exam2, table.campus == "b", table.campus == "c"]
     )
@@ -94,5 +94,5 @@ def test_the_shortcut_for_large_files_chooses_as_well(monkeypatch):
 
 
 def test_a_curve_is_suggested_only_when_it_helps():
-    assert "--degree 2" in notices(trained(DATA / "curved.csv"))
-    assert not any("--degree" in notices(trained(applicants(seed=seed))) for seed in range(20))
+    assert "--shape smooth" in notices(trained(DATA / "curved.csv"))
+    assert not any("--shape" in notices(trained(applicants(seed=seed))) for seed in range(20))

@@ -34,7 +34,7 @@ def test_a_field_that_an_older_file_lacks_takes_its_default(saved_model):
 def test_joblib_reads_plain_values_whose_size_does_not_grow_with_the_rows(saved_model):
     document = joblib.load(saved_model)
     assert (document["format"], document["version"]) == ("admit-model", storage.VERSION)
-    assert len(document.pop("covariance")["bytes"]) == 3 * 3 * 8
+    assert len(document.pop("covariance")["border"]["bytes"]) == 3 * 3 * 8
     assert len(json.dumps(document)) < 3000
 
 

@@ -11,7 +11,7 @@ from admit_cli.support.phrases import quoted
 from admit_cli.views.terminal.console import present, watching
 
 
-@o.takes(o.Outcomes, o.Reading)
+@o.takes(o.Outcomes, o.Scoring, o.Reading)
 def boundary(
     file: Annotated[str | None, Argument(metavar="FILE", help="Applicants to draw.")] = None,
     model: o.ModelPath = DEFAULT_PATH,

@@ -8,7 +8,7 @@ from admit_cli.cli.saved import DEFAULT_PATH, saved_model
 from admit_cli.views.terminal.console import present, watching
 
 
-@o.takes(o.Outcomes, o.Counts, o.Reading)
+@o.takes(o.Outcomes, o.Counts, o.Scoring, o.Reading)
 def evaluate(
     file: o.File,
     model: o.ModelPath = DEFAULT_PATH,

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,6 +9,7 @@ from admit_cli.cli.values import named
 from admit_cli.views.terminal.console import present
 
 
+@o.takes(o.Scoring)
 def need(
     values: Annotated[
         o.Many,
@@ -17,6 +18,7 @@ def need(
     chance: Annotated[float, Option(help="The chance to reach.")] = 0.5,
     model: o.ModelPath = DEFAULT_PATH,
     output_format: o.Format = "table",
+    **options: Any,
 ) -> None:
     """Find the score that gives a chance of admission.
 
@@ -24,5 +26,6 @@ def need(
     """
     trained = saved_model(model)
     present(
-        library.need(trained, named(trained.schema, values or []), chance=chance), output_format
+        library.need(trained, named(trained.schema, values or []), chance=chance, **options),
+        output_format,
     )

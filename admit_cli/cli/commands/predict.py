@@ -28,7 +28,7 @@ from admit_cli.views.terminal.console import (
 )
 
 
-@o.takes(o.Reading)
+@o.takes(o.Scoring, o.Reading)
 def predict(
     values: Annotated[
         o.Many, Argument(metavar="VALUES|FILE", help="One applicant's values, or a file of many.")

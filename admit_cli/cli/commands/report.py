@@ -13,7 +13,7 @@ from admit_cli.support.notices import with_flags
 from admit_cli.views.terminal.console import notify, show, show_json, watching
 
 
-@o.takes(o.Outcomes, o.Counts, o.Reading)
+@o.takes(o.Outcomes, o.Counts, o.Scoring, o.Reading)
 def report(
     file: o.File,
     output: Annotated[Path, Option(metavar="FILE", help="The HTML page to write.")],

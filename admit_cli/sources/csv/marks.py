@@ -18,7 +18,7 @@ def notation_of(body: list[Row], separator: str, reading: Input) -> tuple[Notati
     if votes:
         is_comma = votes[","] > votes["."] and not (separator == "," and votes["."])
         mark = "," if is_comma else "."
-        return Notation(mark, True, reading.na), mark
+        return reading.notation._replace(decimal=mark, settled=True), mark
     # All that is left is like 1,234. Go by the separator's custom, unless 950 stands in the
     # same column; then the other mark is presumed, under which such a value is refused.
     mark, other = ",." if separator == ";" else ".,"
@@ -26,5 +26,5 @@ def notation_of(body: list[Row], separator: str, reading: Input) -> tuple[Notati
     for column in zip_longest(*(row.cells for row in body), fillvalue=""):
         has_hundreds = any(cell.isdecimal() and len(cell) == 3 for cell in column)
         if separator != "," and has_hundreds and not shown.isdisjoint(column):
-            return Notation(other, False, reading.na), "."
-    return Notation(mark, False, reading.na), mark if shown else "."
+            return reading.notation._replace(decimal=other), "."
+    return reading.notation._replace(decimal=mark), mark if shown else "."

@@ -13,7 +13,7 @@ from admit_cli.views.text import inert
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
-INK, GREY = "#1a1a1a", "#777777"
+INK, GREY, PALE_BLUE = "#1a1a1a", "#777777", "#c9def0"
 
 STYLE: Any = {
     "text.parse_math": False,  # A $ in a column's name is a $.

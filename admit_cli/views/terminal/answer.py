@@ -18,8 +18,11 @@ from admit_cli.views.text import Grid
 
 def basis(model: Model) -> Text:
     past = counted(model.summary.applicants, "past applicant")
+    policy = "allows for a" if model.knows_years else "assumes no"
     return styled(
-        f"Based on what happened to {past} in {model.summary.file}. Not a promise.", "dim"
+        f"Based on what happened to {past} in {model.summary.file}. The interval {policy} change "
+        f"of policy. Not a promise.",
+        "dim",
     )
 
 

@@ -1,9 +1,11 @@
 """How well a model did on a file."""
 
+from pathlib import PurePath
+
 from admit_cli.scoring.tally import Tally
 from admit_cli.support.phrases import chance, counted, exact_percent, percent
 from admit_cli.tasks.evaluate import Evaluation
-from admit_cli.views.terminal.console import Part
+from admit_cli.views.terminal.console import Part, styled
 from admit_cli.views.text import Grid, count, share
 
 
@@ -84,20 +86,34 @@ def groups_grid(evaluation: Evaluation) -> Grid | None:
     return Grid("", header, rows, "Rates in small groups vary a great deal by chance.")
 
 
+def verdict(evaluation: Evaluation) -> str:
+    overall = evaluation.overall
+    ran = (
+        "true"
+        if evaluation.calibrated
+        else "high"
+        if overall.expected > overall.admitted
+        else "low"
+    )
+    beyond = "" if evaluation.calibrated else ", by more than luck explains"
+    return (
+        f"Of {counted(overall.applicants, 'applicant')} in {PurePath(evaluation.file).name}, the "
+        f"model expected {overall.expected:,.0f} {evaluation.model.words.tally}, and there were "
+        f"{overall.admitted:,.0f}. Its chances ran {ran}{beyond}."
+    )
+
+
 def parts(evaluation: Evaluation) -> list[Part]:
     overall = evaluation.overall
-    applicants = counted(overall.applicants, "applicant")
-    opening = (
-        f"{count(overall.misclassified)} of {applicants} in {evaluation.file} are misclassified "
-        f"at a threshold of {exact_percent(evaluation.threshold)}."
+    wrong = (
+        f"Misclassified at a threshold of {exact_percent(evaluation.threshold)}: "
+        f"{count(overall.misclassified)}, on {evaluation.misclassified_where}."
     )
     return [
-        f"{applicants} in {evaluation.file}." if evaluation.fractional else opening,
+        styled(verdict(evaluation), "bold"),
         measures_grid(evaluation),
         confusion_grid(evaluation),
         calibration_grid(evaluation),
         groups_grid(evaluation),
-        f"Misclassified: {evaluation.misclassified_where}."
-        if evaluation.misclassified_lines
-        else None,
+        wrong if evaluation.misclassified_lines else None,
     ]

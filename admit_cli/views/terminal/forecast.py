@@ -1,14 +1,10 @@
 """The expected size of a class."""
 
+from admit_cli.scoring.pool import Estimate
 from admit_cli.support.phrases import chance, counted
-from admit_cli.tasks.forecast import Estimate, Forecast, Seats
+from admit_cli.tasks.forecast import Forecast, Seats
 from admit_cli.views.terminal.console import Part
 from admit_cli.views.text import Grid, count
-
-
-def _row(name: str, estimate: Estimate) -> list[str]:
-    interval = "" if estimate.low is None else f"{estimate.low:,.0f} to {estimate.high:,.0f}"
-    return [name, count(estimate.applicants), f"{estimate.expected:,.1f}", interval]
 
 
 def _about_seats(seats: Seats) -> str:
@@ -25,13 +21,32 @@ def _about_seats(seats: Seats) -> str:
     return " ".join(sentences)
 
 
-def parts(forecast: Forecast) -> list[Part]:
+def estimate_cells(estimate: Estimate) -> list[str]:
+    interval = "" if estimate.low is None else f"{estimate.low:,.0f} to {estimate.high:,.0f}"
+    return [count(estimate.applicants), f"{estimate.expected:,.1f}", interval]
+
+
+def _moved_grid(forecast: Forecast) -> Grid | None:
+    least = max(0.5, 0.005 * forecast.overall.expected)
     rows = [
-        _row(name, group) for name, group in [*forecast.groups.items(), ("All", forecast.overall)]
+        [name, f"{change:+,.1f}"] for name, change in forecast.moved.items() if abs(change) >= least
     ]
-    header = [forecast.group_column or "", "Applicants", "Expected admissions", "95% interval"]
-    note = (
-        "The interval allows for luck and for the model's uncertainty, not for a change of policy."
-    )
+    past = "the latest years' applicants" if forecast.model.knows_years else "the past applicants"
+    note = f"Against a pool of the same size that is like {past}."
+    header = ["What moved", forecast.model.words.tally.capitalize()]
+    return Grid("", header, rows[:5], note) if rows else None
+
+
+def parts(forecast: Forecast) -> list[Part]:
+    model, estimates = forecast.model, [*forecast.groups.items(), ("All", forecast.overall)]
+    rows = [[name, *estimate_cells(estimate)] for name, estimate in estimates]
+    header = [
+        forecast.group_column or "",
+        "Applicants",
+        f"Expected {model.words.tally}",
+        "95% interval",
+    ]
+    note = "The interval allows for luck and for the model's uncertainty"
+    note += ", and for a new year's change of policy." if model.knows_years else "."
     seats = _about_seats(forecast.seats) if forecast.seats else None
-    return [Grid(f"Forecast for {forecast.file}", header, rows, note), seats]
+    return [Grid(f"Forecast for {forecast.file}", header, rows, note), _moved_grid(forecast), seats]

@@ -107,7 +107,12 @@ def performance_grid(model: Model) -> Grid:
 
 def fit_sentence(model: Model) -> str:
     summary = model.summary
-    method = {"mle": "", "firth": " (Firth's fit)", "l2": f" (L2 penalty {summary.l2:g})"}
+    method = {
+        "mle": "",
+        "learnt": " (learnt penalties)",
+        "firth": " (Firth's fit)",
+        "l2": f" (L2 penalty {summary.l2:g})",
+    }
     verdict = "converged" if summary.failure is None else "did not converge"
     return (
         f"Cost {summary.cost:.5f} after {counted(summary.iterations, 'iteration')} of "

@@ -1,0 +1,117 @@
+"""Learn the penalties from the data.
+
+Each group of coefficients has the prior N(0, τ²), and each τ is moved towards the value that
+makes the outcomes likeliest, by MacKay's update on Laplace's approximation.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from admit_cli.fitting.design import Design
+from admit_cli.fitting.objective import log_loss
+from admit_cli.fitting.optimum import Fit
+from admit_cli.fitting.solvers import Stop
+from admit_cli.model.arrowhead import Covariance
+from admit_cli.support.arrays import Array, Floats, Indices
+
+FIRST_SPREAD, LEAST_SPREAD, MOST_SPREAD = 0.3, 0.001, 30.0
+UPDATES_PER_STEP = 3
+FAMILY_WEIGHT = 1  # A group's family counts as this many coefficients of its own.
+MOST_STEPS = 40
+# τ is frozen once a step moves the chances by less than this, as a root mean square.
+SETTLED_CHANCES = 0.001
+LONGEST_PULL = 8  # On the log-odds.
+
+
+class Priors(NamedTuple):
+    groups: Indices  # Of each coefficient. Group 0 is free.
+    spreads: Floats  # τ, by group.
+    families: Indices  # By group. Each τ is drawn towards its family's.
+    # By group: the size of one imaginary coefficient that steadies τ, or 0.
+    imagined: Floats
+    dispersion: float = 1.0  # Of outcomes that are chances, which vary less than decisions.
+
+    @property
+    def ridge(self) -> Floats:
+        return np.append(0, self.dispersion / self.spreads[1:] ** 2)[self.groups]
+
+    def _by_group(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self.groups, values, len(self.spreads)), np.float64)
+
+    def _determined(self, inverse: Covariance) -> Floats:
+        """The share of each coefficient that the data decide, and not the prior."""
+        return np.clip(1 - inverse.diagonal() * self.ridge, 0, 1)
+
+    def freedom(self, inverse: Covariance) -> Floats:
+        """Each group's effective number of coefficients."""
+        return self._by_group(self._determined(inverse))
+
+    def updated(self, theta: Floats, inverse: Covariance) -> "Priors":
+        squares = self._by_group(theta**2) + self.imagined**2
+        freedom = self.freedom(inverse) + (self.imagined > 0) + 1e-12
+        trust = self.spreads**-2  # So that one large group does not loosen the rest.
+        usual = (
+            np.bincount(self.families, squares * trust)
+            / np.bincount(self.families, freedom * trust)
+        )[self.families]
+        spreads = np.sqrt((squares + FAMILY_WEIGHT * usual) / (freedom + FAMILY_WEIGHT))
+        spreads = np.clip(spreads, self.spreads / 3, self.spreads * 3)
+        return self._replace(spreads=np.clip(spreads, LEAST_SPREAD, MOST_SPREAD))
+
+    def widened(self, inverse: Covariance) -> "Priors":
+        """Each τ² raised by its standard error, so that intervals allow for not knowing it."""
+        squares = np.bincount(
+            self.families[self.groups], self._determined(inverse) ** 2, len(self.spreads)
+        )
+        information = squares[self.families] / 2 / self.spreads**4
+        errors = np.minimum((information + 1e-12) ** -0.5, np.maximum(3 * self.spreads**2, 1))
+        return self._replace(spreads=np.sqrt(self.spreads**2 + np.where(self.imagined, 0, errors)))
+
+
+class Learnt(NamedTuple):
+    priors: Priors
+    fit: Fit  # Near the optimum under those priors.
+
+
+def learn(
+    design: Design, priors: Priors, theta: Floats, settled: float = SETTLED_CHANCES
+) -> Learnt:
+    """Newton steps on θ, between which τ is updated on the quadratic, at no cost in passes."""
+    loss = log_loss(design, longest_pull=LONGEST_PULL)
+    point = loss(theta, True)
+    for _ in range(MOST_STEPS):
+        for update in range(UPDATES_PER_STEP + 1):
+            here = point.penalised(priors.ridge)
+            inverse = here.hessian.inverse()
+            step = inverse @ -here.gradient
+            if update < UPDATES_PER_STEP:
+                priors = priors.updated(point.theta + step, inverse)
+        # Σp(1 - p)·Δz² is about the fall in cost, and p(1 - p) is about 0.15.
+        if -0.15 * (here.gradient @ step) < settled**2 * design.applicants:
+            break
+        for _ in range(20):
+            trial = loss(point.theta + step, True)
+            if trial.cost + priors.ridge @ trial.theta**2 / 2 <= here.cost:
+                break
+            step = step / 2
+        point = trial
+    return Learnt(
+        priors, Fit(here.theta + step, [], Stop.CONVERGED, here.hessian, inverse, inverse)
+    )
+
+
+def gain(scores: Floats, information: Floats) -> Array:
+    """How much a new group would raise the log evidence at its best τ, by the score test.
+
+    Takes one group, or a stack of them.
+    """
+    sizes, axes = np.linalg.eigh(information)
+    return independent_gain(np.vecmat(scores, axes), np.maximum(sizes, 0))
+
+
+def independent_gain(scores: Floats, information: Floats) -> Array:
+    """The same, for coefficients that do not overlap."""
+    variances = np.geomspace(0.003, 10, 15).reshape(-1, *[1] * scores.ndim) ** 2
+    shrunk = variances * scores**2 / (1 + variances * information)
+    return np.asarray((shrunk - np.log1p(variances * information)).sum(axis=-1).max(axis=0) / 2)

@@ -1,0 +1,62 @@
+"""Predict the last year from those before it, and find whether recent years should count more."""
+
+import math
+from dataclasses import replace
+from typing import cast
+
+import numpy as np
+
+from admit_cli.fitting.assessment import as_scores, is_clearly_lower, quality
+from admit_cli.fitting.design import Block, Design
+from admit_cli.fitting.evidence import SETTLED_CHANCES, Learnt, Priors, learn
+from admit_cli.learning.solution import LastYear, Solution
+from admit_cli.model.logistic import Losses
+from admit_cli.model.years import YearColumn
+from admit_cli.support.arrays import Floats
+
+SHORT, LONG = 1.0, 3.0  # Half-lives, in years.
+ROUGHLY = 0.01  # A fit that is only compared stops once the chances move this little.
+LEAST_WEIGHT = 0.02  # Old years keep enough weight to be fitted when they are asked about.
+
+
+def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
+    """The solution under the best half-life, its weighted design, and the last year's figures."""
+    seen, design = rough.applicants.seen, rough.design.during("Holding out the last year")
+    year, fractional = (
+        cast(YearColumn, rough.applicants.schema.year),
+        rough.applicants.schema.outcome.is_chance,
+    )
+    years = seen.values[year.name] if design.order is None else seen.values[year.name][design.order]
+    *_, previous, last = year.years
+    tested = seen.take(np.flatnonzero(seen.values[year.name] == last))
+    rows = rough.transform.encode(tested.values | {year.name: np.full(len(tested.lines), previous)})
+
+    def weights(latest: int, half_life: float | None) -> Floats:
+        decay = np.maximum(0.5 ** (np.abs(latest - years) / (half_life or math.inf)), LEAST_WEIGHT)
+        return np.asarray(decay * (years <= latest))
+
+    def losses(found: Learnt) -> Losses:
+        return Losses.of(rows.times(found.fit.theta), tested.outcomes)
+
+    def past(half_life: float | None, start: Learnt) -> Learnt:
+        before = design.reweighted(weights(previous, half_life))
+        return learn(
+            before, start.priors, start.fit.theta, ROUGHLY if design.is_large else SETTLED_CHANCES
+        )
+
+    def beats(shorter: Learnt, longer: Learnt) -> bool:
+        return is_clearly_lower(losses(shorter).loss, losses(longer).loss, tested.weights, 0.002)
+
+    middle = past(LONG, Learnt(cast(Priors, rough.priors), rough.fit))
+    chosen: float | None
+    if beats(best := past(SHORT, middle), middle):
+        chosen = SHORT
+    elif beats(middle, best := past(None, middle)):
+        best, chosen = middle, LONG
+    else:
+        chosen = None
+    sums = quality(Block(0, rows, tested.outcomes, tested.weights), losses(best), fractional)
+    last_year = LastYear(as_scores(sums / tested.count(), fractional), chosen)
+    weighted = design.reweighted(weights(last, chosen)) if chosen else design
+    priors, fit = learn(weighted, best.priors, best.fit.theta, 3 * SETTLED_CHANCES)
+    return replace(rough, fit=fit, priors=priors), weighted, last_year

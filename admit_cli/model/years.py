@@ -1,0 +1,49 @@
+"""The column that holds each applicant's calendar year."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from admit_cli.model.labels import is_blank_label
+from admit_cli.model.values import Notation, spelled
+from admit_cli.support.arrays import Array
+from admit_cli.support.notices import Unusable
+from admit_cli.support.phrases import quoted
+
+# 2024, 2024-25, Fall 2024, FY2024, and term codes such as 202410.
+_YEAR = re.compile(r"(?<![\d.])((?:19|20|21)\d\d)(?:\d\d|\d{4})?(?!\d|\.\d*[1-9])")
+
+
+def calendar_year(text: str) -> int | None:
+    """The first, where the text spans two."""
+    found = _YEAR.search(text)
+    return int(found[1]) if found else None
+
+
+@dataclass(frozen=True)
+class YearColumn:
+    name: str
+    years: tuple[int, ...]  # Those seen in training, ascending.
+
+    @property
+    def next(self) -> int:
+        return self.years[-1] + 1
+
+    def read(self, text: str, notation: Notation) -> float:
+        """An applicant with no year is applying next."""
+        if is_blank_label(text, notation):
+            return self.next
+        if (year := calendar_year(text)) is None:
+            raise Unusable(f"{self.name} {quoted(text)} is not a calendar year")
+        return year
+
+    def spell(self, value: float) -> str:
+        return spelled(value)
+
+    def steps_unseen(self, years: Array) -> Array:
+        """How many years lie between each of these and the nearest earlier one that was seen."""
+        seen = np.array(self.years)
+        return np.asarray(
+            np.abs(years - seen.take(seen.searchsorted(years, "right") - 1, mode="clip"))
+        )

@@ -1,0 +1,59 @@
+"""How each level of a column fared."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from admit_cli.model.schema import NOT_GIVEN, CategoryColumn, Column
+from admit_cli.model.values import spelled
+from admit_cli.preparing.observations import Observations
+from admit_cli.support.arrays import Array, Floats
+from admit_cli.support.sampling import SAMPLE_ROWS
+
+GIVEN = "(given)"
+
+
+class Outcomes(NamedTuple):
+    """By level. A number's levels are its two values, or "given" and "not given"."""
+
+    labels: Sequence[str]
+    admitted: Floats
+    rejected: Floats
+
+    @property
+    def applicants(self) -> Floats:
+        return self.admitted + self.rejected
+
+    @property
+    def one_sided(self) -> list[str]:
+        """The levels in which everyone had the same outcome."""
+        pure = np.flatnonzero((self.admitted > 0) != (self.rejected > 0))
+        return [self.labels[index] for index in pure.tolist()]
+
+
+def outcomes_by_level(column: Column, seen: Observations, sample: Floats) -> Outcomes | None:
+    values = seen.values[column.name]
+    if isinstance(column, CategoryColumn):
+        return _counted(column.levels, values, seen)
+    is_flag = (
+        column.low < column.high
+        and np.isin(sample[:: len(sample) // 100 + 1], (column.low, column.high)).all()
+    )
+    if is_flag and not ((values > column.low) & (values < column.high)).any():
+        labels = [spelled(column.low), spelled(column.high), NOT_GIVEN]
+        return _counted(labels, (values == column.high) + np.int8(2) * (values != values), seen)
+    return _counted([GIVEN, NOT_GIVEN], np.isnan(values), seen) if column.has_gaps else None
+
+
+def _counted(labels: Sequence[str], codes: Array, seen: Observations) -> Outcomes:
+    sums = np.zeros((2, len(labels)))
+    for start in range(0, len(codes), 4 * SAMPLE_ROWS):  # In parts, to spare the memory.
+        part = slice(start, start + 4 * SAMPLE_ROWS)
+        index, weights = (
+            codes[part].astype(np.intp),
+            1.0 if seen.weights is None else seen.weights[part],
+        )
+        for side, shares in enumerate([seen.outcomes[part], 1 - seen.outcomes[part]]):
+            sums[side] += np.bincount(index, shares * weights, len(labels))
+    return Outcomes(labels, *sums)

@@ -1,0 +1,111 @@
+"""When `auto` leaves the line, and what pooled and smooth models then give."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit
+
+from admit_cli import library
+from admit_cli.model.logistic import logit
+from tests.support import (
+    applicants,
+    asked,
+    assert_fits_like,
+    colleges,
+    needed,
+    notices,
+    refusal,
+    trained,
+)
+
+
+def log_loss(model, table):
+    return library.evaluate(model, table).to_dict()["log_loss"]
+
+
+def test_a_straight_truth_keeps_the_textbook_line():
+    table = applicants(3000)
+    assert_fits_like(trained(table), table)
+
+
+def test_a_curved_truth_takes_smooth_and_predicts_new_applicants_better():
+    table, _ = colleges(8000)
+    past, new = table[:4000], table[4000:]
+    model = library.train(past)
+    assert (model.summary.shape, model.summary.method) == ("smooth", "learnt")
+    assert notices(model).count("--shape line") == 1
+    assert log_loss(model, new) < 0.97 * log_loss(library.train(past, shape="line"), new)
+
+
+def test_a_college_that_rejected_both_applicants_is_no_sure_thing():
+    table = applicants(400).assign(college=["a", "b"] * 199 + ["rare"] * 2)
+    table.loc[398:, ["exam1", "exam2", "admitted"]] = 31, 31, 0
+    model = trained(table)
+    assert model.summary.pooled == ("college",)
+    rare, usual = (asked(model, 65, 65, college) for college in ("rare", "a"))
+    assert abs(rare.probability - usual.probability) < 0.1
+
+
+def test_a_category_nested_in_another_is_pooled_and_not_cut():
+    table = applicants(600).assign(city=list("abcd") * 150, region=list("xxyy") * 150)
+    assert "region" in trained(table).summary.pooled
+
+
+def test_a_new_level_is_scored_only_on_request_and_less_surely():
+    model = library.train(colleges()[0], shape="smooth")
+    assert "--extrapolate" in refusal(model, lambda m: asked(m, 3, 60, "elsewhere"))
+    new, known = (
+        asked(model, 3, 60, "elsewhere", extrapolate=True),
+        asked(model, 3, 60, "college 1"),
+    )
+    assert logit(new.high) - logit(new.low) > 2 * (logit(known.high) - logit(known.low))
+
+
+@pytest.mark.parametrize("solver", ["gd", "newton"])
+def test_each_solver_reaches_the_penalised_optimum(solver):
+    table, _ = colleges(1500)
+    np.testing.assert_allclose(
+        library.train(table, solver=solver).theta, library.train(table).theta, atol=1e-6
+    )
+
+
+def test_weights_are_copies_in_a_smooth_fit():
+    table, _ = colleges(800, 4)
+    weighted = library.train(table.assign(k=2), weight="k", shape="smooth")
+    copied = library.train(pd.concat([table, table]), shape="smooth")
+    np.testing.assert_allclose(
+        *(library.predict(model, table).probability for model in (weighted, copied)), atol=0.02
+    )
+
+
+def test_a_curve_goes_on_straight_past_the_data():
+    model = library.train(colleges()[0], shape="smooth")
+    top = model.schema.numbers["test"].high
+    log_odds = [logit(asked(model, 3, top + d, "college 1").probability) for d in (1, 11, 21)]
+    assert np.diff(log_odds, 2) == pytest.approx(0, abs=1e-8)
+
+
+def test_need_finds_both_crossings_of_a_hump():
+    table, rng = applicants(3000), np.random.default_rng(0)
+    table["admitted"] = 1 * (rng.random(3000) < expit(2 - ((table.exam1 - 65) / 10) ** 2))
+    model = trained(table)
+    (found,) = needed(model, ["exam2=60"], 0.5).needs
+    assert [found.value, *found.other_crossings] == pytest.approx([50.9, 79.1], abs=2)
+    assert asked(model, found.value, 60).probability == pytest.approx(0.5)
+
+
+def test_the_pushes_add_up_to_the_log_odds():
+    model = library.train(colleges(years=range(2020, 2024))[0], shape="smooth")
+    answers = [asked(model, gpa, 55, f"college {n}") for gpa, n in ((2.8, 0), (3.4, 5))]
+    rests = [logit(a.probability) - sum(a.contributions.values()) for a in answers]
+    assert rests[0] == pytest.approx(rests[1])
+
+
+def test_two_thousand_levels_with_their_own_slopes_make_a_small_file():
+    model = library.train(colleges(80_000, 2000)[0], shape="smooth")
+    library.save(model, "m.joblib")
+    assert model.transform.width > 5000
+    assert Path("m.joblib").stat().st_size < 6e6
+    assert library.load("m.joblib").to_dict() == model.to_dict()
