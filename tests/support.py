@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sysconfig
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -100,7 +101,7 @@ def scored(model, content, as_json=False, **options):
     keywords = Keywords(options)
     wanted, given = keywords.take(Asked), keywords.take_last(Input, written(content, "new.csv"))
     with predictions(model, given, wanted) as rows:
-        output = b"".join(rows.written(as_json))
+        output = b"".join(rows.written("json" if as_json else "text"))
     return output.decode(), with_flags(" ".join(rows.scorer.notices()))
 
 
@@ -135,3 +136,19 @@ def colleges(rows=3000, count=12, seed=0, years=(), step=0.5):
         log_odds += rng.normal(0, step, len(years)).cumsum()[table.year - years[0]]
     truth = expit(log_odds)
     return table.assign(admitted=1 * (rng.random(rows) < truth)), truth
+
+
+def on_a_terminal(*words, keys=b""):
+    """All that the command shows, after these keys were typed."""
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+    env = {**os.environ, "COLUMNS": "80", "NO_COLOR": "1"}
+    with subprocess.Popen([ADMIT, *words], stdin=theirs, stdout=theirs, stderr=theirs, env=env):
+        os.close(theirs)
+        os.write(ours, keys + b"\x04" if keys else b"")
+        shown = b""
+        with suppress(OSError):  # Linux ends a terminal's output with an error.
+            while more := os.read(ours, 4096):
+                shown += more
+    os.close(ours)
+    return shown.decode()

@@ -5,27 +5,54 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar, get_args
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
+from admit_cli.model.labels import as_chance
 from admit_cli.model.summary import Solver
+from admit_cli.model.values import Notation
 
 Command = TypeVar("Command", bound=Callable[..., None])
 Many = list[str] | None
 
-File = Annotated[str, Argument(metavar="FILE", help="A table, or - for standard input.")]
+
+def chance(text: str | float) -> float:
+    amount = Notation().amount(str(text))
+    if not amount or amount.unit not in ("", "%"):
+        raise BadParameter(f"{text} is no chance. Write 0.8 or 80%.")
+    return as_chance(*amount)
+
+
+File = Annotated[
+    list[str], Argument(metavar="FILE", help="One table or more, or - for standard input.")
+]
 ModelPath = Annotated[Path, Option("--model", envvar="ADMIT_MODEL", help="The model file.")]
 Format = Annotated[Literal["table", "json"], Option("--format", help="How to print the result.")]
-Threshold = Annotated[float, Option(help="The chance from which we predict admission.")]
+Threshold = Annotated[
+    float,
+    Option(metavar="P", parser=chance, help="The chance from which we predict a yes: 0.5 or 50%."),
+]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Write a picture: PNG, SVG or PDF.")]
 By = Annotated[str | None, Option(metavar="COL", help="Give the figures for each value of COL.")]
 
 
 class Reading:
+    """Reading the table"""
+
+    where: Annotated[
+        Many,
+        Option(
+            metavar="COL=VALUE", help="Keep only these rows. Also !=, <, <=, >, >=. Repeatable."
+        ),
+    ]
     names: Annotated[
         str | None, Option(metavar="A,B", help="Names for all the columns, in the file's order.")
     ]
     na: Annotated[
-        Many, Option(metavar="WORD", help="A word or number that marks a gap. Repeatable.")
+        Many,
+        Option(
+            metavar="WORD",
+            help="Marks a gap: WORD anywhere, or COL=VALUE, COL>N, COL<N. Repeatable.",
+        ),
     ]
     sep: Annotated[
         str | None, Option(metavar="CHAR", help="The separator: one character, tab or space.")
@@ -40,9 +67,17 @@ class Reading:
 
 
 class Outcomes:
+    """The outcome"""
+
     target: Annotated[str | None, Option(metavar="COL", help="The outcome column.")]
     positive: Annotated[
         Many, Option(metavar="A,B", help="The outcome's labels that mean admitted.")
+    ]
+    negative: Annotated[
+        Many, Option(metavar="A,B", help="The labels that mean rejected. The rest are left out.")
+    ]
+    out_of: Annotated[
+        Many, Option(metavar="A,B", help="The outcome is a count, out of the sum of these columns.")
     ]
     blank_outcome: Annotated[
         Literal["negative", "skip"] | None,
@@ -51,12 +86,16 @@ class Outcomes:
 
 
 class Counts:
+    """Weights"""
+
     weight: Annotated[
         str | None, Option(metavar="COL", help="The number of applicants that each row stands for.")
     ]
 
 
 class Columns:
+    """Choosing columns"""
+
     features: Annotated[Many, Option(metavar="A,B", help="Use only these columns.")]
     ignore: Annotated[Many, Option(metavar="A,B", help="Leave these columns out.")]
     categorical: Annotated[
@@ -76,6 +115,8 @@ def _strength(text: str) -> float | str:
 
 
 class Scoring:
+    """Beyond the training data"""
+
     extrapolate: Annotated[
         bool,
         Option(
@@ -87,6 +128,8 @@ class Scoring:
 
 
 class Fitting:
+    """The model"""
+
     shape: Annotated[
         Literal["auto", "line", "smooth"] | None,
         Option(
@@ -107,6 +150,11 @@ class Fitting:
             help="An L2 penalty. Default: none at degree 1, else auto.",
         ),
     ]
+
+
+class Solving:
+    """The solver"""
+
     solver: Annotated[
         Solver | None, Option(help="All three reach the same optimum. Default: bfgs.")
     ]
@@ -126,6 +174,9 @@ def takes(*groups: type) -> Callable[[Command], Command]:
     def declare(command: Command) -> Command:
         signature = inspect.signature(command)
         *own, _ = signature.parameters.values()
+        for group in groups:
+            for kind in group.__annotations__.values():
+                get_args(kind)[1].rich_help_panel = group.__doc__
         shared = [
             inspect.Parameter(
                 name,

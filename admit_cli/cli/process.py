@@ -4,6 +4,7 @@ import gc
 import io
 import logging
 import os
+import re
 import signal
 import sys
 import warnings
@@ -24,7 +25,14 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Unwind on a kill too, so that a half-written file is removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for kill in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
+        if signal.getsignal(kill) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(kill, lambda number, _: sys.exit(128 + number))
+    # Pictures go to files, so a notebook's backend has no say; and some terminals claim no size.
+    os.environ["MPLBACKEND"] = "agg"
+    for size in "COLUMNS", "LINES":
+        if not re.fullmatch(r"[1-9]\d+", os.environ.get(size, "80")):
+            del os.environ[size]
     code = _run()
     for stream in sys.stdout, sys.stderr:
         with suppress(OSError, AttributeError):  # Our writes are flushed, and checked, as we go.
@@ -50,7 +58,7 @@ def _run() -> int:
     try:
         from admit_cli.cli.app import build_app
 
-        build_app(sys.argv[1:])(prog_name="admit")
+        build_app(sys.argv[1:])(prog_name="admit", windows_expand_args=False)
     except SystemExit as stop:
         return int(stop.code or 0)
     except KeyboardInterrupt:

@@ -9,9 +9,11 @@ import numpy as np
 
 from admit_cli.fitting.design import Block, Design
 from admit_cli.support.arrays import Floats
+from admit_cli.support.notices import Refusal, option
 
 TOLERANCE = 1e-7
 ROWS_PER_ROUND = 1000
+INFEASIBLE = 2  # The only status of linprog's that proves there is no such direction.
 
 
 def separating_terms(design: Design, theta: Floats) -> tuple[int, ...]:
@@ -69,8 +71,13 @@ def _joint_separators(design: Design, theta: Floats) -> tuple[int, ...]:
             bounds=(0, 1e6),
             options={"primal_feasibility_tolerance": TOLERANCE / 100},
         )
-        if solution.x is None:
+        if solution.status == INFEASIBLE:
             return ()
+        if not solution.success:
+            raise Refusal(
+                f"The fit does not settle, and the test for separation failed. Add "
+                f"{option('l2', 'auto')} or {option('shape', 'smooth')}."
+            )
         direction = solution.x[: design.width] - solution.x[design.width :]
         direction /= np.abs(direction).max()
         objections = _lowest_margins(design, direction, -TOLERANCE)

@@ -7,16 +7,18 @@ import numpy as np
 from admit_cli.fitting.optimum import Fit
 from admit_cli.fitting.solvers import Stop
 from admit_cli.learning.recipe import Recipe
-from admit_cli.model.schema import NOT_GIVEN, CategoryColumn, NumberColumn
+from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP, CategoryColumn, NumberColumn
 from admit_cli.model.summary import Descent
 from admit_cli.model.trained import Model
 from admit_cli.model.transform import Transform
 from admit_cli.preparing.applicants import Applicants
+from admit_cli.preparing.names import about_protected
 from admit_cli.support.arrays import Floats
 from admit_cli.support.notices import option
 from admit_cli.support.phrases import counted, listing, number
 
 APPLICANTS_PER_TERM = 5
+FEW_LEVELS = 12
 
 
 def about_columns(applicants: Applicants, pooled: Collection[str] = ()) -> Iterator[str]:
@@ -31,6 +33,8 @@ def about_columns(applicants: Applicants, pooled: Collection[str] = ()) -> Itera
         else:
             continue
         yield f"{name} is missing for {counted(seen.count(gaps), 'applicant')}: {how}."
+    yield from _about_late_columns(applicants)
+    yield from about_protected(schema.columns)
     if categories := [
         f"{c.name} ({c.levels[0]})" for c in schema.categories.values() if c.name not in pooled
     ]:
@@ -40,6 +44,20 @@ def about_columns(applicants: Applicants, pooled: Collection[str] = ()) -> Itera
             f"Read as amounts, though the values look like codes: {listing(codes)}. If they are, "
             f"add {option('categorical', ','.join(codes))}."
         )
+
+
+def _about_late_columns(applicants: Applicants) -> Iterator[str]:
+    """A level that only the admitted have, and too many of them for luck."""
+    for name in applicants.schema.columns:
+        if (tally := applicants.tallies.get(name)) and len(tally.labels) <= FEW_LEVELS:
+            rate = tally.admitted.sum() / tally.applicants.sum()
+            is_late = (tally.rejected == 0) & (rate**tally.admitted < 1e-4)
+            for level in np.flatnonzero(is_late & (tally.admitted >= SMALLEST_GROUP))[:1]:
+                yield (
+                    f"Everyone with {name}={tally.labels[level]} was "
+                    f"{applicants.schema.outcome.words.yes}. Was {name} filled in after the "
+                    f"decision? If so, add {option('ignore', name)}."
+                )
 
 
 def _looks_coded(column: NumberColumn, sample: Floats) -> bool:
@@ -121,7 +139,8 @@ def about_years(model: Model) -> Iterator[str]:
     if year := model.schema.year:
         recency = ""
         if half_life := model.summary.half_life:
-            recency = f" A row's weight halves with every {counted(half_life, 'year')} of age."
+            years = "year" if half_life == 1 else counted(half_life, "year")
+            recency = f" A row's weight halves with every {years} of age."
         span = " to ".join(dict.fromkeys(map(str, (year.years[0], year.years[-1]))))
         yield (
             f"The year is {year.name} ({span}), so answers are for {year.next}.{recency} "

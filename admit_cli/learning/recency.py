@@ -10,7 +10,7 @@ from admit_cli.fitting.assessment import as_scores, is_clearly_lower, quality
 from admit_cli.fitting.design import Block, Design
 from admit_cli.fitting.evidence import SETTLED_CHANCES, Learnt, Priors, learn
 from admit_cli.learning.solution import LastYear, Solution
-from admit_cli.model.logistic import Losses
+from admit_cli.model.logistic import Losses, logit
 from admit_cli.model.years import YearColumn
 from admit_cli.support.arrays import Floats
 
@@ -55,8 +55,16 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
         best, chosen = middle, LONG
     else:
         chosen = None
-    sums = quality(Block(0, rows, tested.outcomes, tested.weights), losses(best), fractional)
-    last_year = LastYear(as_scores(sums / tested.count(), fractional), chosen)
+    block = Block(0, rows, tested.outcomes, tested.weights)
+    sums = quality(block, losses(best), fractional)
+    rate = np.average(design.outcomes, weights=design.reweighted(years < last).weights)
+    usual = Losses.of(np.full(rows.height, logit(np.clip(rate, 1e-6, 1 - 1e-6))), tested.outcomes)
+    guessed = quality(block, usual, fractional)
+    last_year = LastYear(
+        as_scores(sums / tested.count(), fractional),
+        as_scores(guessed / tested.count(), fractional),
+        chosen,
+    )
     weighted = design.reweighted(weights(last, chosen)) if chosen else design
     priors, fit = learn(weighted, best.priors, best.fit.theta, 3 * SETTLED_CHANCES)
     return replace(rough, fit=fit, priors=priors), weighted, last_year

@@ -33,7 +33,7 @@ MOST_OWN = 8  # Numbers for which each level has a slope.
 MOST_OWN_CURVES = 3
 SHARED_RAMPS, OWN_RAMPS = 12, 6
 IDLE = 0.5  # Ramps with fewer effective coefficients than this are dropped.
-OWN_SLOPES_FROM, OWN_CURVES_FROM = 30, 500  # Applicants in a level.
+OWN_SLOPES_FROM, OWN_CURVES_FROM = 10, 500  # Applicants in a level.
 
 
 def smooth(trial: Applicants, straight: Transform, line: Solution, signs: Signs) -> Solution:

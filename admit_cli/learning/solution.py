@@ -26,6 +26,7 @@ class LastYear(NamedTuple):
     """How the last year's applicants fared when predicted from the years before."""
 
     held_out: Scores
+    held_out_baseline: Scores
     half_life: float | None
 
 
@@ -63,7 +64,8 @@ def modelled(solution: Solution, folds: Folds, covariance: Covariance | None, **
         covariance *= found.dispersion * count / max(count - solution.freedom, 1)
     summary = Summary(
         **{
-            "file": PurePath(applicants.source.label).name,
+            "file": applicants.source.short_label,
+            "files": tuple(PurePath(p.file).name for p in applicants.source.parts if p.file),
             "rows": design.height,
             "applicants": count,
             "admitted": float(np.average(design.outcomes, weights=design.weights)) * count,

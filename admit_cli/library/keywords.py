@@ -13,12 +13,15 @@ class ReadingKeywords(TypedDict, total=False):
     decimal: Literal[".", ","]
     encoding: str
     sheet: str | int
+    where: Texts
     extrapolate: bool
 
 
 class LabelKeywords(ReadingKeywords, total=False):
     target: str
     positive: Texts
+    negative: Texts
+    out_of: Texts
     blank_outcome: Literal["negative", "skip"]
     weight: str
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, Unpack, cast, overload
 
@@ -23,7 +24,9 @@ from admit_cli.scoring.options import Asked
 from admit_cli.sources.options import Input
 from admit_cli.support.keywords import Keywords, checked
 from admit_cli.support.notices import Refusal, option
+from admit_cli.support.record import Record
 from admit_cli.tasks.answer import Answer, answer
+from admit_cli.tasks.shortlist import Shortlist, is_list, shortlist
 from admit_cli.views.pictures import check_picture, draw
 
 if TYPE_CHECKING:
@@ -39,6 +42,7 @@ if TYPE_CHECKING:
 Place = str | os.PathLike[str]
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
+Shown = TypeVar("Shown", bound=Record)
 
 
 def _quiet(verb: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
@@ -61,6 +65,15 @@ def train(data: "Data", *, plot: Place | None = None, **options: Unpack[Training
 
 @overload
 def predict(
+    model: Model,
+    data: Mapping[str, object],
+    *,
+    each: str,
+    plot: Place | None = None,
+    **options: Unpack[PredictionKeywords],
+) -> Shortlist: ...
+@overload
+def predict(
     model: Model, data: Mapping[str, object], **options: Unpack[PredictionKeywords]
 ) -> Answer: ...
 @overload
@@ -69,12 +82,25 @@ def predict(
 ) -> "pd.DataFrame": ...
 @_quiet
 def predict(
-    model: Model, data: Any, **options: Unpack[PredictionKeywords]
-) -> "Answer | pd.DataFrame":
-    """One applicant's chance from a dict of values, or every row's from a table."""
-    keywords = Keywords(options)
+    model: Model,
+    data: Any,
+    *,
+    each: str | None = None,
+    plot: Place | None = None,
+    **options: Unpack[PredictionKeywords],
+) -> "Answer | Shortlist | pd.DataFrame":
+    """One applicant's chance from a dict of values, or every row's from a table.
+
+    With `each`, it is the applicant's chance at every level of that column, or at those listed.
+    """
+    keywords = Keywords({**options, "each": each})
     asked, given = keywords.take(Asked), keywords.take_last(Input, data)
-    if given.file is None and getattr(data, "ndim", 1) == 1:
+    if not _is_table(data) and is_list(_values(data), asked):
+        check_picture(plot)
+        return _drawn(shortlist(_checked(model), _values(data), asked, given.notation), plot)
+    if plot is not None:
+        raise Refusal(f"{option('plot')} draws a list. Add {option('each')} with a category.")
+    if not _is_table(data):
         return answer(_checked(model), _values(data), asked, given.notation)
     from admit_cli.tasks.predict import predictions
 
@@ -109,8 +135,7 @@ def evaluate(
     labels, given = keywords.take(Labels), keywords.take_last(Input, data)
     check_picture(plot, data)
     evaluation = task.evaluate(_checked(model), given, labels, threshold, by)
-    draw(evaluation, plot)
-    return evaluation
+    return _drawn(evaluation, plot)
 
 
 @_quiet
@@ -150,11 +175,10 @@ def boundary(
     keywords = Keywords(options)
     labels, given = keywords.take(Labels), keywords.take_last(Input, data)
     check_picture(plot, data)
-    plane = choose_plane(_checked(model), x, y, _values(at), _values(mark))
+    plane = choose_plane(_checked(model), x, y, _values(at), _values(mark), given.extrapolate)
     applicants = None if data is None else task.read_plotted(model, plane, given, labels)
     found = task.boundary(model, plane, threshold, applicants)
-    draw(found, plot)
-    return found
+    return _drawn(found, plot)
 
 
 @_quiet
@@ -168,8 +192,7 @@ def backtest(
     choices = keywords.take(Labels), keywords.take(Choices), keywords.take(Recipe)
     check_picture(plot, data)
     found = task.backtest(keywords.take_last(Input, data), *choices)
-    draw(found, plot)
-    return found
+    return _drawn(found, plot)
 
 
 def save(model: Model, path: Place, *, save_unconverged: bool = False) -> None:
@@ -194,6 +217,19 @@ def _checked(model: object) -> Model:
             f"The first argument must be a model from train or load, not {type(model).__name__}."
         )
     return model
+
+
+def _drawn(record: Shown, plot: Place | None) -> Shown:
+    notices = draw(record, plot)
+    return replace(cast(Any, record), notices=(*record.notices, *notices)) if notices else record
+
+
+def _is_table(data: object) -> bool:
+    if isinstance(data, list | tuple):  # Several tables, or one applicant's values in order.
+        return bool(data) and all(
+            os.path.exists(item) if isinstance(item, str) else _is_table(item) for item in data
+        )
+    return isinstance(data, str | os.PathLike) or getattr(data, "ndim", 1) > 1
 
 
 def _values(given: Any) -> Given:

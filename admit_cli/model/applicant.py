@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from numbers import Real
 
 from admit_cli.model.schema import Column, NumberColumn, Schema, Values
-from admit_cli.model.values import Notation, find_name, fold, spelled
+from admit_cli.model.spelling import find_name, fold, known_instead
+from admit_cli.model.values import Notation, spelled
 from admit_cli.model.years import YearColumn
 from admit_cli.support.notices import Refusal, Unusable
 from admit_cli.support.phrases import listing, quoted
@@ -33,8 +34,8 @@ def read_values(schema: Schema, given: Given, notation: Notation) -> tuple[Value
     for typed, value in by_name(schema, given).items():
         name = find_name(str(typed), schema.file_columns)
         if name is None:
-            known = listing(list(schema.columns))
-            raise Refusal(f"The model has no column {quoted(str(typed))}, only {known}.")
+            known = known_instead(str(typed), schema.readable)
+            raise Refusal(f"The model has no column {quoted(str(typed))}{known}.")
         if name in values:
             raise Refusal(f"{name} is given twice.")
         if name in schema.readable:
@@ -47,6 +48,8 @@ def read_values(schema: Schema, given: Given, notation: Notation) -> tuple[Value
 
 def _read(column: Column | YearColumn, value: object, notation: Notation) -> float:
     text = str(value)
+    if isinstance(value, list | tuple):
+        raise Refusal(f"{column.name} is given twice.")
     if isinstance(value, Real) and not isinstance(value, bool):
         text, notation = spelled(float(value)), notation._replace(decimal=".", settled=True)
     elif not isinstance(value, str) and text in ("None", "<NA>"):

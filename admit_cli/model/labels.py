@@ -4,7 +4,8 @@ import math
 import re
 from typing import Literal, NamedTuple, TypeVar
 
-from admit_cli.model.values import GAP_WORDS, Notation, fold
+from admit_cli.model.spelling import fold
+from admit_cli.model.values import GAP_WORDS, Notation, sheet_error
 from admit_cli.support.arrays import Array
 from admit_cli.support.notices import Unusable
 from admit_cli.support.phrases import listing, quoted
@@ -13,6 +14,7 @@ OUTCOME_NAMES = frozenset(
     {
         "admit", "admitted", "admission", "accept", "accepted", "acceptance", "decision",
         "outcome", "result", "status", "passed", "label", "target", "y", "chance of admit",
+        "chance", "probability",
     }
 )  # fmt: skip
 _YES = {"1", "yes", "y", "true", "admitted", "admit", "accepted", "accept", "pass", "passed"}
@@ -23,8 +25,13 @@ _NO = {
 _REJECTION = re.compile(r"reject|den(y|ied|ial)|declin|fail|refus|unsuccessful|\bnot[ _-]?a")
 
 
+_UNDECIDED = re.compile(
+    r"((app(lication)?|decision) )?(pending|withdr[ae]wn?|withdrawal|incomplete|cancell?ed"
+    r"|undecided|no decision|(in|under) review)(\b.*)?"
+)
+LEFT_OUT = -1.0  # As an outcome: the row has a label, but one that counts for neither side.
 _BARE_YES = {"1", "yes", "y", "true"}
-_ADMISSION = re.compile(r"admi[ts]|accept|offer|reject")
+_ADMISSION = re.compile(r"admi[ts]|accept|offer|reject|chance|probability")
 
 
 def is_outcome_name(name: str) -> bool:
@@ -39,7 +46,13 @@ def names_rejection(name: str) -> bool:
 def known_meaning(label: str) -> float | None:
     """1 or 0 for a label that needs no explaining."""
     key = fold(label)
+    if (denied := negated(key)) is not None:
+        return float(names_rejection(denied) or denied in _NO)
     return 1.0 if key in _YES else 0.0 if key in _NO else None
+
+
+def is_undecided(label: str) -> bool:
+    return bool(_UNDECIDED.fullmatch(fold(label)))
 
 
 def negated(label: str) -> str | None:
@@ -72,11 +85,17 @@ class Outcome(NamedTuple):
     # What a blank means, and what a label that is not listed means, where the user said.
     blank: Literal["negative", "skip"] | None = None
     others: Literal["negative", "skip"] | None = None
+    out_of: tuple[str, ...] = ()  # The column holds counts, out of the sum of these.
 
     @property
     def is_chance(self) -> bool:
         """The outcomes are fractions, not two classes."""
         return not self.positive
+
+    @property
+    def is_counted(self) -> bool:
+        """Its sum is a number of applicants."""
+        return bool(self.positive or self.out_of)
 
     @property
     def words(self) -> Wording:
@@ -89,17 +108,21 @@ class Outcome(NamedTuple):
         name = "/".join(labels) or self.column
         if labels and not is_generic:
             name = f"{self.column}={name}"
-        return Wording(name, f"not {name}", name, name)
+        return Wording(name, f"not {name}", f'"{name}"', f'cases of "{name}"')
 
     def read(self, label: str, notation: Notation) -> float:
-        """1, 0 or a chance; NaN for no outcome."""
+        """1, 0 or a chance; NaN for a blank; or LEFT_OUT."""
         for meaning, labels in (1.0, self.positive), (0.0, self.negative):
             if fold(label) in map(fold, labels):
                 return meaning
-        if is_blank_label(label, notation):
+        if is_blank_label(label, notation.of(self.column)):
             return 0.0 if self.blank == "negative" else math.nan
+        if error := sheet_error(label):
+            raise Unusable(f"{self.column} {quoted(label)} {error}")
+        if self.others == "skip" or is_undecided(label):
+            return LEFT_OUT
         if self.others:
-            return 0.0 if self.others == "negative" else math.nan
+            return 0.0
         if self.is_chance and (amount := notation.amount(label)):
             if 0 <= (chance := as_chance(*amount)) <= 1:
                 return chance
@@ -114,7 +137,7 @@ class Outcome(NamedTuple):
         """Then `yes` can be read for `1`. For a model trained on 1 and 2 it cannot."""
         return (
             all(known_meaning(yes) == 1 for yes in self.positive)
-            and all(known_meaning(no) == 0 or negated(no) for no in self.negative)
+            and all(known_meaning(no) == 0 for no in self.negative)
             and not names_rejection(self.column)
         )
 

@@ -1,12 +1,15 @@
 """Bring the document of an earlier format version up to the next."""
 
+import re
 from typing import Any
 
 Document = dict[str, Any]
+_WORKBOOK = re.compile(r"\.(xls.?|ods)$", re.IGNORECASE)
 
 
 def _from_version_1(old: Document) -> Document:
     """Version 1 had one term for each coefficient, and kept the scaling with the columns."""
+    file = old["origin"]["file"].partition(" (sheet ")[0]
     columns = {column["name"]: column for column in old["columns"]}
 
     def basis(name: str, level: str | None) -> Document:
@@ -22,7 +25,10 @@ def _from_version_1(old: Document) -> Document:
         if column["kind"] == "category":
             return {**column, "kind": "CategoryColumn"}
         kept = {key: column[key] for key in ("name", "low", "high", "typical", "unit")}
-        return {"kind": "NumberColumn", **kept, "has_gaps": column["fill"] is not None}
+        # It read a workbook's per cent cells as fractions.
+        is_fraction = not column["unit"] and (column["high"] <= 2 or bool(_WORKBOOK.search(file)))
+        has_gaps = column["fill"] is not None
+        return {"kind": "NumberColumn", **kept, "has_gaps": has_gaps, "is_fraction": is_fraction}
 
     terms: list[Document] = []
     averages: list[float] = []
@@ -59,7 +65,7 @@ def _from_version_1(old: Document) -> Document:
             "border": {"shape": [len(old["theta"])] * 2, "bytes": covariance},
         },
         "averages": averages,
-        "summary": {**summary, "file": origin["file"]},
+        "summary": {**summary, "file": origin["file"], "files": [file]},
     }
 
 

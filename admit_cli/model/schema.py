@@ -4,15 +4,21 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from admit_cli.model.labels import Outcome
-from admit_cli.model.values import Notation, fold, spelled
+from admit_cli.model.spelling import fold, known_instead
+from admit_cli.model.values import Notation, sheet_error, spelled
 from admit_cli.model.years import YearColumn
 from admit_cli.support.arrays import Array
-from admit_cli.support.notices import Unusable, option
-from admit_cli.support.phrases import listing, number, quoted
+from admit_cli.support.notices import Notice, Unusable, option
+from admit_cli.support.phrases import number, quoted
+from admit_cli.support.record import whole
 
 NOT_GIVEN, NEW_LEVEL = "(not given)", "(a new one)"
+SMALLEST_GROUP = 5  # A smaller group's figures could be traced to a person.
 
 
 @dataclass(frozen=True)
@@ -25,16 +31,36 @@ class NumberColumn:
     has_gaps: bool = False  # Without any in training, a gap cannot be scored.
     bulk: tuple[float, ...] = ()  # About the 5th, 25th, 50th, 75th and 95th percentiles.
 
+    gaps: float = 0  # The applicants who lacked it.
+    has_shared_ends: bool = False  # SMALLEST_GROUP applicants have `low`, and as many `high`.
+    is_fraction: bool = False  # Then 85% is 0.85.
+
     def read(self, text: str, notation: Notation) -> float:
         """The number, or NaN for a gap."""
+        notation = notation.of(self.name)
         value, unit = notation.read(text, self.name)
-        if unit not in ("", self.unit):
+        if unit == "%" and self.is_fraction:
+            value /= 100
+        elif unit not in ("", self.unit):
             raise Unusable(f"{self.name} {quoted(text)} had no {unit} sign in training")
-        if not (math.isnan(value) or value in notation.gap_numbers):
-            return value
-        if not self.has_gaps:
+        if notation.extra_gaps:
+            value = float(notation.with_gaps(np.array(value)))
+        if math.isnan(value) and not self.has_gaps:
             raise Unusable(no_gaps(self.name))
-        return math.nan
+        if not notation.extrapolate and self.is_far_outside(value):
+            raise Unusable(self.too_far(value))
+        return value
+
+    def too_far(self, value: float) -> str:
+        return (
+            f"{self.name} {self.spell(value)} is far outside what the model was trained on "
+            f"({self.seen_range}); if it is right, add {option('extrapolate', True)}"
+        )
+
+    def is_far_outside(self, values: Any) -> Any:
+        """Further from the training range than that range is wide."""
+        width = self.high - self.low or math.inf
+        return (values < self.low - width) | (values > self.high + width)
 
     def spell(self, value: float) -> str:
         if math.isnan(value):
@@ -61,19 +87,28 @@ class CategoryColumn:
     typical: int  # The index of the commonest.
     is_pooled: bool = False  # Its levels share a prior, so a new one can be scored.
 
+    # By level, in training. Both are 0 for a level of under SMALLEST_GROUP applicants.
+    applicants: tuple[float, ...] = ()
+    admitted: tuple[float, ...] = ()
+
     def read(self, text: str, notation: Notation) -> float:
         """The index of the level. A new one comes after the last."""
-        is_gap = notation.marks_gap(text)
+        is_gap = notation.of(self.name).marks_gap(text)
         if (index := self.find(NOT_GIVEN if is_gap else text)) is not None:
             return index
+        if error := sheet_error(text):
+            raise Unusable(f"{self.name} {quoted(text)} {error}")
         if self.is_pooled and notation.extrapolate:
             return len(self.levels)
         if is_gap:
             raise Unusable(no_gaps(self.name))
-        cause = f"{self.name} {quoted(text)} was not seen in training, only {listing(self.levels)}"
-        if self.is_pooled:
-            cause += f". {option('extrapolate', True)} scores it as a typical new one"
-        raise Unusable(cause)
+        raise Unseen(self, text)
+
+    def counts(self, value: float) -> tuple[float | None, float | None]:
+        """The level's applicants and admissions, unless they are too few to show."""
+        if (code := int(value)) < len(self.applicants) and self.applicants[code]:
+            return whole(self.applicants[code]), whole(self.admitted[code])
+        return None, None
 
     def find(self, text: str) -> int | None:
         return self._index.get(fold(text))
@@ -84,6 +119,22 @@ class CategoryColumn:
     @cached_property
     def _index(self) -> dict[str, int]:
         return {fold(level): index for index, level in enumerate(self.levels)}
+
+
+class Unseen(Unusable):
+    """Near matches are slow to find, so they are sought only for a message that is shown."""
+
+    def __init__(self, column: CategoryColumn, text: str) -> None:
+        self.column, self.text = column, text
+
+    @cached_property
+    def notice(self) -> Notice:  # type: ignore[override]
+        column, text = self.column, self.text
+        cause = f"{column.name} {quoted(text)} was not seen in training"
+        cause += known_instead(text, column.levels)
+        if column.is_pooled:
+            cause += f". {option('extrapolate', True)} scores it as a typical new one"
+        return Notice(cause)
 
 
 Column = NumberColumn | CategoryColumn
@@ -132,6 +183,11 @@ class Schema:
             if column.high > column.low:
                 values[name] = round(values[name], column.decimals)
         return values
+
+    def shown(self, values: Values) -> dict[str, object]:
+        """For JSON: numbers as numbers, and a gap as None."""
+        numbers = {n: None if math.isnan(v) else v for n, v in values.items() if n in self.numbers}
+        return {**self.spell(values), **numbers}
 
     def spell(self, values: Values) -> dict[str, str]:
         return {name: self.readable[name].spell(value) for name, value in values.items()}

@@ -13,7 +13,8 @@ from admit_cli.model.plain import as_plain, restored
 from admit_cli.model.trained import Model
 from admit_cli.support import limits
 from admit_cli.support.atomic import replacing
-from admit_cli.support.notices import Refusal, option
+from admit_cli.support.notices import Refusal, either, option
+from admit_cli.support.phrases import command
 
 FORMAT = "admit-model"
 VERSION = 2
@@ -47,7 +48,7 @@ def _checksum(before: bytes, after: bytes) -> bytes:
 
 
 def check_replaceable(path: Path) -> None:
-    """Only a model may be replaced: one of ours, or the wreck of one named *.joblib."""
+    """Only a model of ours may be replaced, or what can be told to be the wreck of one."""
     if not path.exists():
         return
     if path.is_file():
@@ -55,11 +56,10 @@ def check_replaceable(path: Path) -> None:
             head = file.read(_EDGE)
             file.seek(max(0, path.stat().st_size - _EDGE))
             tail = file.read()
-        is_pickle = head.startswith(pickle.PROTO)
-        if is_pickle and FORMAT.encode() in head:
+        if (head.startswith(pickle.PROTO) and FORMAT.encode() in head) or _SEAL.search(tail):
             return
-        is_foreign = is_pickle and tail.endswith(pickle.STOP) and not _SEAL.search(tail)
-        if path.suffix.lower() == ".joblib" and not is_foreign:
+        is_stump = len(head) < _EDGE and head[:1] in pickle.PROTO and head[-1:] != pickle.STOP
+        if path.suffix.lower() == ".joblib" and is_stump:
             return
     raise Refusal(f"{path} is not an admit model, so it will not be replaced.")
 
@@ -111,3 +111,10 @@ def _whole_model(document: dict[str, Any]) -> Model:
     if model.theta.shape != (model.transform.width,) or model.summary.applicants <= 0:
         raise ValueError("no training gives these values")
     return model
+
+
+def refuse_a_model(file: str, start: bytes) -> None:
+    """Where a table was expected."""
+    if start.startswith(pickle.PROTO) and FORMAT.encode() in start[:_EDGE]:
+        load = either(f"admit.load({file!r})", command(["--model", file]))
+        raise Refusal(f"{file} is a model, not a table. Use it with {load}.")

@@ -50,4 +50,6 @@ class Summary(NamedTuple):
     descents: tuple[Descent, ...] = ()
     shape: Literal["line", "smooth"] = "line"
     pooled: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # The names of those trained on, which no output may replace.
+    held_out_baseline: Scores | None = None  # On the last year, where that is what is held out.
     half_life: float | None = None  # The years in which a row's weight halves.

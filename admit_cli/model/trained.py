@@ -180,7 +180,7 @@ class Model(Record):
             "iterations": summary.iterations,
             "cost": summary.cost,
             **summary.fitted._asdict(),
-            "baseline": summary.baseline._asdict(),
+            "baseline": (summary.held_out_baseline or summary.baseline)._asdict(),
             "held_out": held_out and {**held_out, "method": summary.held_out_method},
             "coefficients": {c.term: c.value for c in coefficients},
             "std_errors": {c.term: c.std_error for c in coefficients},

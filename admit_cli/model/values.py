@@ -2,21 +2,19 @@
 
 import math
 import re
-import unicodedata
-from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from admit_cli.model.spelling import COMPARISONS, FORMULA_STARTS, condition, fold, unguarded
 from admit_cli.support import limits
 from admit_cli.support.arrays import Array, Floats
-from admit_cli.support.notices import Unusable, option
+from admit_cli.support.notices import Refusal, Unusable, option
 from admit_cli.support.phrases import quoted
 
 GAP_WORDS = ("", "na", "n/a", "nan", "#n/a", "null")
-FORMULA_STARTS = "=+-@"
 
-_WHOLE_NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,]00?)?")
 _AMOUNT = re.compile(
     r"([+-]?)([$€£¥₹]?) ?([+-]?[.,]?\d(?:[\d.,'\u2019 ]*\d)?[.,]?(?:[eE][+-]?\d+)?) ?([%$€£¥₹]?)"
 )
@@ -27,22 +25,10 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+NOT_COMPUTED = "#FORMULA!"
+_SHEET_ERROR = re.compile(r"#[A-Z][A-Z/0]+[!?]|Err:\d{3}")
 _PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e\uff0c\uff05\0", "--.,% ")
 _BOUNDLESS = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
-
-
-def tidy(text: str) -> str:
-    """The text as it is shown: single spaces, composed accents, no guard against formulas."""
-    text = " ".join(unicodedata.normalize("NFC", text).replace("\0", " ").split())
-    return text[1:] if len(text) > 1 and text[0] == "'" and text[1] in FORMULA_STARTS else text
-
-
-def fold(text: str) -> str:
-    """The key under which spellings of one name or category meet: `EU`, `eu.`; `2`, `2.0`."""
-    key = unicodedata.normalize("NFKC", tidy(text)).casefold()
-    if whole := _WHOLE_NUMBER.fullmatch(key):
-        return whole[1] + whole[2]
-    return key.rstrip(".") or key
 
 
 def defuse(text: str) -> str:
@@ -56,6 +42,13 @@ def spelled(value: float) -> str:
     return "" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
 
 
+def sheet_error(text: str) -> str | None:
+    """What is wrong with a cell that a spreadsheet failed to fill, to follow the quoted text."""
+    if text == NOT_COMPUTED:
+        return "is a formula that was never computed. Open the workbook, and save it again"
+    return "is a spreadsheet's error" if _SHEET_ERROR.fullmatch(text) else None
+
+
 class Amount(NamedTuple):
     value: float
     unit: str = ""
@@ -63,7 +56,7 @@ class Amount(NamedTuple):
 
 def readings(text: str) -> dict[str, Amount]:
     """The number under each decimal mark that makes sense of it: `1,234` has two."""
-    match = _AMOUNT.fullmatch(" ".join(text.translate(_PLAIN_SIGNS).split()))
+    match = _AMOUNT.fullmatch(" ".join(unguarded(text).translate(_PLAIN_SIGNS).split()))
     if not match:
         return {}
     digits, unit = match[1] + match[3], match[2] + match[4]
@@ -87,6 +80,12 @@ class Notation(NamedTuple):
     extra_gaps: tuple[str, ...] = ()
     extrapolate: bool = False  # Take values that training gives no ground for.
 
+    gap_ranges: tuple[tuple[str, float], ...] = ()  # Such as (">", 5).
+
+    def of(self, column: str) -> "Notation":
+        """With the gap codes that belong to this column alone."""
+        return _of_column(self, column) if self.extra_gaps else self
+
     def marks_gap(self, text: str) -> bool:
         """Blank, or a word that the user named. Among categories `NA` is a value like any other."""
         return fold(text) in ("", *map(fold, self.extra_gaps))
@@ -102,8 +101,10 @@ class Notation(NamedTuple):
 
     def with_gaps(self, values: Array) -> Array:
         """NaN in place of each number that the user named as a gap."""
-        numbers = self.gap_numbers
-        return np.where(np.isin(values, numbers), np.nan, values) if numbers else values
+        is_gap = np.isin(values, self.gap_numbers)
+        for relation, bound in self.gap_ranges:
+            is_gap |= COMPARISONS[relation](values, bound)
+        return np.where(is_gap, np.nan, values) if is_gap.any() else values
 
     def amount(self, text: str) -> Amount | None:
         """The number, NaN for a gap word, or None for anything else."""
@@ -155,7 +156,7 @@ class Notation(NamedTuple):
         """Why `amount` gave None, to follow the quoted text."""
         values = [amount.value for amount in readings(text).values()]
         if not looks_numeric(text):
-            return "is not a number"
+            return sheet_error(text) or "is not a number"
         if not values or abs(values[0]) > limits.MAGNITUDE:
             return f"is not a finite number within ±{limits.MAGNITUDE:g}"
         if len(values) == 2:
@@ -163,18 +164,18 @@ class Notation(NamedTuple):
                 f"{spelled(v)} ({option('decimal', m)})" for v, m in zip(values, ".,", strict=True)
             )
             return f"could be {point} or {comma}"
-        return f'does not fit the decimal mark "{self.decimal}" ({option("decimal")})'
+        other = option("decimal", self.other_mark)
+        return f'does not fit the decimal mark "{self.decimal}", which {other} would change'
 
 
-def find_name(name: str, names: Iterable[str]) -> str | None:
-    """The name as it is spelt among `names`."""
-    key = fold(name)
-    return next((other for other in names if fold(other) == key), None)
-
-
-def split_list(typed: Iterable[str], whole: Collection[str]) -> list[str]:
-    """Split `a,b` at its commas, unless it is itself one of the `whole` items."""
-    items = (
-        item for text in typed for item in ([text] if find_name(text, whole) else text.split(","))
-    )
-    return [item.strip() for item in items if item.strip()]
+@lru_cache(maxsize=1024)
+def _of_column(notation: Notation, column: str) -> Notation:
+    words, ranges = [], []
+    for _, relation, value in filter(None, (condition(t, [column]) for t in notation.extra_gaps)):
+        if relation == "=":
+            words.append(value)
+        elif relation in COMPARISONS and (bound := Notation().amount(value)):
+            ranges.append((relation, bound.value))
+        else:
+            raise Refusal(f"{option('na')} takes COL=VALUE, or COL>N or COL<N with a number.")
+    return notation._replace(extra_gaps=(*notation.extra_gaps, *words), gap_ranges=tuple(ranges))

@@ -1,12 +1,11 @@
 """From a training table to a schema and the observations that it reads."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from admit_cli.model.labels import Outcome
 from admit_cli.model.schema import Schema
 from admit_cli.model.terms import Linear
 from admit_cli.model.values import Notation
@@ -14,21 +13,21 @@ from admit_cli.model.years import YearColumn
 from admit_cli.preparing.describing import describe, robust_linear, standard_linear
 from admit_cli.preparing.faults import Faults
 from admit_cli.preparing.gaps import rows_to_drop
-from admit_cli.preparing.levels import Outcomes, outcomes_by_level
+from admit_cli.preparing.levels import Outcomes, outcomes_by_level, with_counts
 from admit_cli.preparing.observations import Observations, read_features, without_gap_codes
 from admit_cli.preparing.options import Choices, Labels
-from admit_cli.preparing.outcomes import Blanks, read_outcomes
+from admit_cli.preparing.outcomes import Blanks, read_decisions
 from admit_cli.preparing.roles import Roles
 from admit_cli.preparing.screening import screen
 from admit_cli.preparing.table import Table
 from admit_cli.preparing.target import learn_outcome
-from admit_cli.preparing.weights import read_weights
+from admit_cli.preparing.weights import WeightSums
 from admit_cli.preparing.years import read_years
 from admit_cli.sources.cells import Numbers
 from admit_cli.sources.source import Source
 from admit_cli.support.arrays import Floats, Mask
 from admit_cli.support.notices import Refusal, option
-from admit_cli.support.phrases import counted, listing, quoted
+from admit_cli.support.phrases import counted
 from admit_cli.support.sampling import sample_index
 from admit_cli.support.threads import ordered_map
 
@@ -77,20 +76,22 @@ class Applicants:
 
 def prepare(table: Table, roles: Roles, labels: Labels, choices: Choices) -> Applicants:
     source, notation = table.source, table.source.notation
-    table.refuse_strays([roles.target, roles.weight])
-    outcome = learn_outcome(table, roles.target, labels)
-    known = _outcomes_and_weights(table, outcome, roles.weight)
-    notices = [*roles.notices, *_about(outcome, labels), *Blanks.of(known).judge(outcome, source)]
+    table.refuse_strays([roles.target, roles.weight, *roles.out_of])
+    outcome, said = learn_outcome(table, roles.target, roles.out_of, labels)
+    faults = Faults(table.lines)
+    known = read_decisions(table.columns, outcome, roles.weight, notation, faults)
+    faults.refuse(source)
+    notices = [*roles.notices, *said, *Blanks.of(known).judge(outcome, source)]
     if roles.year:
         years, faults = read_years(table, roles.year)
         faults.refuse(source)
         known = replace(known, values={roles.year: years})
     columns = {
-        name: without_gap_codes(cells, notation) if isinstance(cells, Numbers) else cells
+        name: without_gap_codes(cells, notation.of(name)) if isinstance(cells, Numbers) else cells
         for name, cells in table.keeping(roles.features).columns.items()
     }
     table = replace(table, columns=columns)
-    table, known = _keeping(table, known, known.weigh(known.outcomes == known.outcomes) > 0)
+    table, known = _keeping(table, known, known.weigh(known.outcomes >= 0) > 0)
 
     if roles.year and (undated := known.values[roles.year] == 0).any():
         notices.append(
@@ -105,6 +106,11 @@ def prepare(table: Table, roles: Roles, labels: Labels, choices: Choices) -> App
     if found := rows_to_drop(table, features, known, choices.missing):
         table, known = _keeping(table, known, ~found[0])
         notices.append(found[1])
+    if known.weights is not None and (sums := WeightSums.of(known.weights)).fractions:
+        known, notices = (
+            replace(known, weights=known.weights * sums.scale),
+            notices + sums.notices(),
+        )
     schema = Schema((), outcome, roles.weight, notation.extra_gaps, tuple(source.names))
     return described(table, known, schema, roles.year, notices)
 
@@ -117,7 +123,7 @@ def described(
     if known.outcomes.min() == known.outcomes.max():
         raise Refusal(
             f"Every applicant in {source.label} has the same {outcome.column}, so there is "
-            "nothing to learn. It needs both admitted and rejected applicants; check "
+            "nothing to learn. It needs both outcomes; check "
             f"{option('target')} and {option('positive')}."
         )
 
@@ -125,22 +131,13 @@ def described(
     schema = replace(
         schema, features=tuple(column for column, _ in found), year=_seen_years(year, known)
     )
-    values = read_features(schema, table.columns, Notation(), Faults(table.lines))
+    values = read_features(schema, table.columns, Notation(extrapolate=True), Faults(table.lines))
     samples = {column.name: sample for column, sample in found}
     seen = replace(known, values=known.values | values)
     counted_up = ordered_map(lambda c: outcomes_by_level(c, seen, samples[c.name]), schema.features)
     tallies = {name: found for name, found in zip(features, counted_up, strict=True) if found}
-    return Applicants(table, schema, seen, samples, tallies, notices)
-
-
-def _outcomes_and_weights(table: Table, outcome: Outcome, weight: str | None) -> Observations:
-    faults, notation = Faults(table.lines), table.source.notation
-    outcomes = read_outcomes(table.columns[outcome.column], outcome, notation, faults)
-    weights = (
-        None if weight is None else read_weights(table.columns[weight], weight, notation, faults)
-    )
-    faults.refuse(table.source)
-    return Observations({}, outcomes, weights, table.lines)
+    columns = tuple(with_counts(column, tallies.get(column.name)) for column in schema.features)
+    return Applicants(table, replace(schema, features=columns), seen, samples, tallies, notices)
 
 
 def _seen_years(name: str | None, known: Observations) -> YearColumn | None:
@@ -158,11 +155,3 @@ def _keeping(table: Table, known: Observations, kept: Mask) -> tuple[Table, Obse
         return table, known
     rows = np.flatnonzero(kept)
     return table.take(rows), known.take(rows)
-
-
-def _about(outcome: Outcome, labels: Labels) -> Iterator[str]:
-    if outcome.is_chance:
-        yield f"The outcome is {outcome.column}; its values are fitted as chances."
-    elif labels.target is None or not labels.positive:
-        positive = listing([quoted(label) for label in outcome.positive], joiner="or")
-        yield f"The outcome is {outcome.column}, where {positive} means admitted."

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from admit_cli.model.schema import NOT_GIVEN, CategoryColumn, Column, NumberColumn
+from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP, CategoryColumn, Column, NumberColumn
 from admit_cli.model.terms import Linear
 from admit_cli.preparing.observations import Observations
 from admit_cli.sources.cells import Cells, Words
@@ -22,8 +23,9 @@ def describe(name: str, cells: Cells, weights: Array | None) -> tuple[Column, Fl
         levels = tuple(cells.texts[code] or NOT_GIVEN for code in seen)
         typical = np.argmax([counts[code] if cells.texts[code] else 0 for code in seen])
         return CategoryColumn(name, levels, int(typical)), np.empty(0)
-    given, has_gaps = cells.values, cells.gaps is not None
+    given, has_gaps, gaps = cells.values, cells.gaps is not None, 0.0
     if cells.gaps is not None:
+        gaps = float(np.count_nonzero(cells.gaps) if weights is None else weights[cells.gaps].sum())
         given = given[~cells.gaps]
         weights = None if weights is None else weights[~cells.gaps]
     if not len(given):  # Its only values were in rows that have been left out.
@@ -31,7 +33,14 @@ def describe(name: str, cells: Cells, weights: Array | None) -> tuple[Column, Fl
     sample = np.sort(given[sample_index(len(given))]).astype(np.float64)
     median = _median(given, weights) if has_gaps or weights is not None else _middle(sample)
     low, high = float(given.min()), float(given.max())
-    return NumberColumn(name, low, high, median, cells.unit, has_gaps, _bulk(sample)), sample
+    column = NumberColumn(name, low, high, median, cells.unit, has_gaps, _bulk(sample))
+    ends = sample.take([SMALLEST_GROUP - 1, max(len(sample) - SMALLEST_GROUP, 0)], mode="clip")
+    facts: dict[str, Any] = {
+        "gaps": gaps,
+        "has_shared_ends": ends.tolist() == [low, high],
+        "is_fraction": not cells.unit and high <= 2,
+    }
+    return replace(column, **facts), sample
 
 
 def _bulk(ordered: Floats) -> tuple[float, ...]:

@@ -17,27 +17,27 @@ class Faults:
         self.unusable: Mask = np.zeros(len(lines), bool)
         self.count = 0
         self.causes: list[tuple[int, str]] = []  # By line, for the first rows of each kind.
-        self._lines = lines
+        self.lines = lines
 
     def add(self, rows: Array, cause: Callable[[int], str]) -> None:
         """A row keeps its first fault."""
         rows = rows[~self.unusable[rows]]
         self.unusable[rows] = True
         self.count += len(rows)
-        self.causes += [(int(self._lines[row]), cause(row)) for row in rows[:LISTED_FAULTS]]
+        self.causes += [(int(self.lines[row]), cause(row)) for row in rows[:LISTED_FAULTS]]
 
-    def read(self, words: Words, read: Callable[[str], float]) -> list[float]:
-        """A value for each distinct text. An unusable one gives 0, and its rows a fault."""
+    def read(self, words: Words, read: Callable[[str], float], stand_in: float = 0) -> list[float]:
+        """A value for each distinct text. The rows of an unusable one get a fault."""
         values, causes = [], {}
         for code, text in enumerate(words.texts):
             try:
                 values.append(read(text))
             except Unusable as cause:
-                values.append(0)
-                causes[code] = cause.notice.message
+                values.append(stand_in)
+                causes[code] = cause
         if causes:
             unusable = words.spread([code in causes for code in range(len(values))], bool)
-            self.add(np.flatnonzero(unusable), lambda row: causes[words.values[row]])
+            self.add(np.flatnonzero(unusable), lambda row: causes[words.values[row]].notice.message)
         return values
 
     def refuse(self, source: Source) -> None:

@@ -8,31 +8,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.model.values import Amount, Notation, fold, looks_numeric, spelled, tidy
-from admit_cli.preparing.table import Table, fold_levels
+from admit_cli.model.spelling import fold, is_padded, tidy
+from admit_cli.model.values import NOT_COMPUTED, Amount, Notation, looks_numeric, spelled
+from admit_cli.preparing.ids import has_id
+from admit_cli.preparing.table import Table, as_levels
 from admit_cli.sources.cells import Cells, Numbers, Words, as_words
 from admit_cli.sources.source import Chunk, Source
 from admit_cli.support import limits
 from admit_cli.support.arrays import Array, Lines, take_lines
 from admit_cli.support.notices import Refusal, option
-from admit_cli.support.phrases import quoted
+from admit_cli.support.phrases import LISTED, quoted
 from admit_cli.support.threads import ordered_map
 
 _BAND = re.compile(r"\s*([<>≤≥]=? ?\d+|\d+ ?(\+|- ?\d+))\s*")  # 3+ among 0, 1 and 2.
 
 
 def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -> Table:
-    gatherers = {name: _Gatherer(name, source.notation, name in categorical) for name in names}
+    gatherers = {n: _Gatherer(n, source.notation.of(n), n in categorical) for n in names}
     as_text = source.text_columns.union(categorical)
 
     def read(chunk: Chunk) -> tuple[Lines, dict[str, Cells]]:
         for row, cause in sorted(chunk.misshapen().items())[:1]:
             raise Refusal(f"{source.at(chunk.lines[row])}: {cause}. Mend or remove it.")
         cells = chunk.cells([name for name in names if not gatherers[name].overflowed], as_text)
+        if padded := chunk.padded([name for name in cells if _may_be_codes(cells[name])]):
+            cells |= chunk.cells(padded, padded)
         return chunk.lines, {name: _narrowed(column) for name, column in cells.items()}
 
     pieces, height = [], 0
-    for lines, columns in source.map(read, "Reading"):
+    for lines, columns in source.map(read, "Reading", has_id):
         pieces.append(lines)
         height += len(lines)
         # Reading runs a few blocks ahead, so the estimate needs some slack.
@@ -52,6 +56,11 @@ def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -
         if stray:
             strays[name] = f"{source.at(lines[stray.row])}, column {name}: {stray.cause}"
     return Table(source, columns, lines, strays, overflowed)
+
+
+def _may_be_codes(cells: Cells) -> bool:
+    is_whole = isinstance(cells, Numbers) and not (cells.values[:20] % 1 > 0).any()
+    return is_whole and bool((cells.values > 1).any())
 
 
 def _narrowed(cells: Cells) -> Cells:
@@ -102,7 +111,10 @@ class _Gatherer:
         if self.overflowed:
             return words, None
         amounts = [self._notation.amount(text) for text in words.texts]
-        if self._categorical or not self._is_mostly_numbers(words, amounts):
+        is_codes = any(map(is_padded, words.texts)) and all(
+            amount and not amount.value % 1 > 0 for amount in amounts
+        )
+        if self._categorical or is_codes or not self._is_mostly_numbers(words, amounts):
             return self._as_levels(words), None
         by_text = [amount.value if amount else np.nan for amount in amounts]
         values = self._merged(words.spread(by_text), self._numbers.array)
@@ -159,7 +171,13 @@ class _Gatherer:
         if row == 0 or fold(text) == fold(self._name):
             cause += " If the line is a second header or a row of units, remove it."
         if not looks_numeric(text):
-            cause += f" If it marks a gap, add {option('na', [tidy(text)[:60]])}."
+            strays = {fold(t): tidy(t) for t, odd in zip(words.texts, is_word, strict=True) if odd}
+            if len(strays) > LISTED:
+                cause += f" Nor are {len(strays) - 1:,} other values."
+                cause += f" If the column is no score, add {option('ignore', self._name)}."
+            elif text != NOT_COMPUTED:
+                marks = "it marks a gap" if len(strays) == 1 else "such words mark gaps"
+                cause += f" If {marks}, add {option('na', [t[:60] for t in strays.values()])}."
             if len(np.unique(values[:1000])) < 12:
                 cause += f" If the values are codes, add {option('categorical', self._name)}."
         return _Stray(row, cause)
@@ -167,9 +185,7 @@ class _Gatherer:
     def _as_levels(self, words: Words) -> Words:
         numbers = as_words(Numbers(self._numbers.array))
         codes = self._merged(words.values, numbers.values + len(words.texts))
-        words = Words(codes, words.texts + numbers.texts)
-        levels, index = fold_levels(words.texts, words.counts().tolist(), self._notation)
-        return Words(words.spread(index, np.int32), levels)
+        return as_levels(Words(codes, words.texts + numbers.texts), self._notation)
 
 
 class _Growing:
@@ -197,4 +213,4 @@ class _Growing:
 
 def _mostly_numeric(texts: Sequence[str]) -> bool:
     some = texts[:: len(texts) // 100 + 1]
-    return sum(map(looks_numeric, some)) > len(some) / 2
+    return sum(map(looks_numeric, some)) > len(some) / 2 and not any(map(is_padded, some))

@@ -1,11 +1,12 @@
 """How each level of a column fared."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.model.schema import NOT_GIVEN, CategoryColumn, Column
+from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP, CategoryColumn, Column
 from admit_cli.model.values import spelled
 from admit_cli.preparing.observations import Observations
 from admit_cli.support.arrays import Array, Floats
@@ -47,13 +48,23 @@ def outcomes_by_level(column: Column, seen: Observations, sample: Floats) -> Out
 
 
 def _counted(labels: Sequence[str], codes: Array, seen: Observations) -> Outcomes:
-    sums = np.zeros((2, len(labels)))
+    return Outcomes(labels, *count_outcomes(codes, seen.outcomes, seen.weights, len(labels)))
+
+
+def count_outcomes(codes: Array, outcomes: Array, weights: Array | None, levels: int = 0) -> Floats:
+    """The admitted and the rejected, by level."""
+    sums = np.zeros((2, levels or int(codes.max()) + 1))
     for start in range(0, len(codes), 4 * SAMPLE_ROWS):  # In parts, to spare the memory.
         part = slice(start, start + 4 * SAMPLE_ROWS)
-        index, weights = (
-            codes[part].astype(np.intp),
-            1.0 if seen.weights is None else seen.weights[part],
-        )
-        for side, shares in enumerate([seen.outcomes[part], 1 - seen.outcomes[part]]):
-            sums[side] += np.bincount(index, shares * weights, len(labels))
-    return Outcomes(labels, *sums)
+        index, copies = codes[part].astype(np.intp), 1.0 if weights is None else weights[part]
+        for side, shares in enumerate([outcomes[part], 1 - outcomes[part]]):
+            sums[side] += np.bincount(index, shares * copies, sums.shape[1])
+    return sums
+
+
+def with_counts(column: Column, tally: Outcomes | None) -> Column:
+    if not (isinstance(column, CategoryColumn) and tally):
+        return column
+    counts = np.array([tally.applicants, tally.admitted]) * (tally.applicants >= SMALLEST_GROUP)
+    applicants, admitted = map(tuple, counts.round(6).tolist())
+    return replace(column, applicants=applicants, admitted=admitted)

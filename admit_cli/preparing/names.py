@@ -1,18 +1,29 @@
 """What a column's name says about it."""
 
 import re
+from collections.abc import Iterable
+from functools import partial
 
-from admit_cli.model.values import fold
+from admit_cli.model.spelling import fold
+from admit_cli.support.notices import option
+from admit_cli.support.phrases import listing
 
-_PERSON = "applicant|application|app|student|candidate|pupil"
-_ID = re.compile(
-    rf"#|(.* )?(id|uuid)|id .*|no|nr|index|row ?names?|(unnamed|column) \d+|{_PERSON}"
-    rf"|({_PERSON}|serial|sl|sr|s|row|roll|reg|registration|record|case|ref|reference)"
-    r" ?(id|no|nr|num|number|#)|serial|row"
+_PERSON = "applicant|application|app|student|candidate|pupil|person|subject|patient"
+_NUMBER = "id|uuid|no|nr|num|number|#"
+_PERSONAL = re.compile(
+    rf"id|uuid|({_PERSON}|roll|reg|registration) ?({_NUMBER})?|id ({_PERSON})"
     rf"|(({_PERSON}) ?)?((first|last|full|given|family|sur|fore) ?)?name|e ?mail( address)?"
     r"|(tele)?phone( number)?"
 )
+_SERIAL = re.compile(
+    rf"(.* )?(no|nr|#)|index|row ?names?|(unnamed|column) \d+"
+    rf"|(serial|sl|sr|s|row|record|case|ref|reference) ?({_NUMBER})?"
+)
+_CODE = re.compile(r"(.* )?(id|uuid|code|zip|zipcode|postcode|plz)|id .*")
 _COUNTS = {"freq", "frequency", "count", "n"}
+_PROTECTED = re.compile(
+    r"rac(e|ial)|ethnic\w*|sex|gender|(fe)?male|religio\w+|caste|disab\w+|nationality|marital|urm"
+)
 
 
 def name_words(name: str) -> list[str]:
@@ -20,9 +31,27 @@ def name_words(name: str) -> list[str]:
     return re.split(r"[\s_.:/-]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)).strip(" _.:/-"))
 
 
-def is_id_name(name: str) -> bool:
-    return bool(_ID.fullmatch(" ".join(name_words(name))))
+def _is(pattern: re.Pattern[str], name: str) -> bool:
+    return bool(pattern.fullmatch(" ".join(name_words(name))))
+
+
+is_personal_name = partial(_is, _PERSONAL)
+is_serial_name = partial(_is, _SERIAL)
+is_code_name = partial(_is, _CODE)
 
 
 def is_count_name(name: str) -> bool:
     return fold(name) in _COUNTS
+
+
+def is_protected_name(name: str) -> bool:
+    return any(map(_PROTECTED.fullmatch, name_words(name)))
+
+
+def about_protected(columns: Iterable[str]) -> list[str]:
+    if not (used := list(filter(is_protected_name, columns))):
+        return []
+    return [
+        f"The model uses {listing(used)}. Deciding by such a column is unlawful in many places; "
+        f"{option('ignore', ','.join(used))} leaves it out."
+    ]

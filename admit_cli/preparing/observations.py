@@ -54,13 +54,19 @@ def _read(column: Column | YearColumn, cells: Cells, notation: Notation, faults:
         and isinstance(cells, Numbers)
         and cells.unit in ("", column.unit)
     ):
-        cells = without_gap_codes(cells, notation)
+        cells = without_gap_codes(cells, notation.of(column.name))
+        values = cells.values
+        if not notation.extrapolate:
+            far = np.flatnonzero(column.is_far_outside(values))
+            faults.add(far, lambda row: column.too_far(float(values[row])))
         if column.has_gaps or cells.gaps is None:
             return cells.values
         faults.add(np.flatnonzero(cells.gaps), lambda _: no_gaps(column.name))
         return np.where(cells.gaps, column.typical, cells.values)
     words = as_words(cells)
-    by_text = faults.read(words, lambda text: column.read(text, notation))
+    by_text = faults.read(
+        words, lambda text: column.read(text, notation), getattr(column, "typical", 0)
+    )
     return words.spread(by_text, np.float64 if is_number else np.int16)
 
 

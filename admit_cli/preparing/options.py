@@ -8,6 +8,8 @@ class Labels(NamedTuple):
 
     target: str | None = None
     positive: tuple[str, ...] = ()  # Here and below, an item may hold a list with commas.
+    negative: tuple[str, ...] = ()
+    out_of: tuple[str, ...] = ()
     blank_outcome: Literal["negative", "skip"] | None = None
     weight: str | None = None
 

@@ -5,13 +5,13 @@ from itertools import combinations
 from typing import NamedTuple
 
 from admit_cli.model.labels import is_outcome_name
-from admit_cli.model.values import split_list
+from admit_cli.model.spelling import condition, split_list
 from admit_cli.preparing.gathering import gather
-from admit_cli.preparing.names import is_id_name
+from admit_cli.preparing.ids import with_codes_as_levels
 from admit_cli.preparing.options import Choices, Labels
 from admit_cli.preparing.table import Table
 from admit_cli.preparing.target import guess_target
-from admit_cli.preparing.weights import ask_about_counts
+from admit_cli.preparing.weights import ask_about_counts, totals_in
 from admit_cli.preparing.years import find_year
 from admit_cli.sources.opening import open_source
 from admit_cli.sources.options import Input
@@ -22,6 +22,7 @@ from admit_cli.support.phrases import listing
 
 class Roles(NamedTuple):
     target: str
+    out_of: tuple[str, ...]
     weight: str | None
     year: str | None
     features: list[str]  # Not yet screened.
@@ -35,7 +36,8 @@ def read_table(given: Input, labels: Labels, choices: Choices) -> tuple[Table, R
         return [*(f"score{n}" for n in range(1, width)), "admitted"]
 
     with open_source(given, Expected(unnamed)) as source:
-        claims = _claims(source, labels, choices)
+        _check_gap_columns(source, given.na)
+        claims, out_of = _claims(source, labels, choices), totals_in(source, labels)
         (target,), (weight,) = claims["target"] or [None], claims["weight"] or [None]
         insisted, categorical = (
             claims["features"],
@@ -47,29 +49,21 @@ def read_table(given: Input, labels: Labels, choices: Choices) -> tuple[Table, R
             target = named[0]
         elif target is None and not named and source.names[-1] in free and not source.has_header:
             target = source.names[-1]
-        amounts = [name for name in free if name not in categorical and name != target]
-        ids = list(filter(is_id_name, amounts))
-        if weight is None:
+        elif target is None and len(out_of) > 1:
+            target = out_of[0]
+        candidates = [name for name in free if name not in out_of]
+        if weight is None and not out_of:
+            amounts = [name for name in candidates if name not in categorical and name != target]
             ask_about_counts(amounts, f"{option('ignore')}, or name it in {option('features')}")
-        candidates = [name for name in free if name not in ids]
-        wanted = {
-            target,
-            weight,
-            *claims["year"],
-            *insisted,
-            *(() if target and insisted else candidates),
-        }
+        wanted = {target, weight, *out_of, *claims["year"], *insisted}
+        wanted.update(() if target and insisted else candidates)
         table = gather(source, [name for name in source.names if name in wanted], categorical)
-    target = target or guess_target(table, free)
+    target = target or guess_target(table, candidates)
     notices = list(source.notices)
     if not source.has_names:
         notices.append(
             f"With no header, the columns are {listing(source.names)}. {option('names')} renames "
             "them."
-        )
-    if ids and not insisted:
-        notices.append(
-            f"Left out as ids, by name: {listing(ids)}. {option('features')} can use them."
         )
     features = [
         name for name in source.names if name in (insisted or candidates) and name != target
@@ -78,7 +72,14 @@ def read_table(given: Input, labels: Labels, choices: Choices) -> tuple[Table, R
     if choices.year is None:
         year = find_year(table, [name for name in features if name not in categorical])
     features = [name for name in features if name != year]
-    return table, Roles(target, weight, year, features, insisted, categorical, notices)
+    table = with_codes_as_levels(table, features)
+    return table, Roles(target, out_of, weight, year, features, insisted, categorical, notices)
+
+
+def _check_gap_columns(source: Source, marks: Sequence[str]) -> None:
+    for mark in marks:
+        if (found := condition(mark)) and not condition(mark, source.names):
+            source.require(found.column, "na")
 
 
 def _named(source: Source, typed: Sequence[str], keyword: str) -> frozenset[str]:

@@ -5,66 +5,134 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
+from admit_cli.model.values import sheet_error
+from admit_cli.preparing.ids import MANY_VALUES, is_id
+from admit_cli.preparing.levels import count_outcomes
+from admit_cli.preparing.names import is_personal_name
 from admit_cli.preparing.observations import Observations
 from admit_cli.preparing.roles import Roles
 from admit_cli.preparing.table import Table, is_empty
 from admit_cli.preparing.target import two_values
-from admit_cli.sources.cells import Cells, Words
+from admit_cli.sources.cells import Cells, Numbers, Words
 from admit_cli.support import limits
+from admit_cli.support.arrays import Array
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import quoted
+from admit_cli.support.sampling import sample_index
 
-MANY_LEVELS = 20
+LEAK = 0.9  # The share of the baseline's errors that no honest column removes alone.
 # `ending` must be the same in nearly every level. A date has none.
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}(?P<ending>)([ T].*)?")
 _MEASURE = re.compile(r"-?\d[\d.,]*(?P<ending> ?[^\d.,].*)")
+_TOTAL = re.compile(r"(.* |sub)?totals?:?")
 
 
 class Candidate(NamedTuple):
     name: str
-    cells: Cells
+    table: Table
     known: Observations  # The outcomes and weights of its rows.
-    is_insisted: bool
-    is_categorical: bool
-    overflowed: bool
+    roles: Roles
+
+    @property
+    def cells(self) -> Cells:
+        return self.table.columns[self.name]
+
+    @property
+    def is_insisted(self) -> bool:
+        return self.name in self.roles.insisted
+
+    @property
+    def overflowed(self) -> bool:
+        return self.name in self.table.overflowed
 
     @property
     def free_text(self) -> Words | None:
         """Its words, unless the user has said that they are a category."""
-        return self.cells if isinstance(self.cells, Words) and not self.is_categorical else None
+        is_free = self.name not in self.roles.categorical
+        return self.cells if isinstance(self.cells, Words) and is_free else None
+
+    def refuse_level(self, is_wrong: Callable[[str], object], cause: Callable[[str], str]) -> None:
+        """At the first row whose text is wrong."""
+        if (words := self.free_text) and not self.overflowed and any(map(is_wrong, words.texts)):
+            wrong = words.spread([bool(is_wrong(text)) for text in words.texts], bool)
+            if wrong.any():
+                text = words.texts[words.values[wrong.argmax()]]
+                where = f"{self.table.source.label}, {self.table.where(wrong)}"
+                raise Refusal(f"{where}: {self.name} {quoted(text)} {cause(text)}.")
 
 
 def _empty(column: Candidate) -> str | None:
     return "it is empty" if is_empty(column.cells) else None
 
 
+def _totals(column: Candidate) -> None:
+    keep = option("categorical", column.name)
+    column.refuse_level(
+        lambda text: _TOTAL.fullmatch(text.lower()),
+        lambda _: f"marks a row of totals. Remove it, or if it is a level, add {keep}",
+    )
+
+
 def _id(column: Candidate) -> str | None:
-    if column.is_insisted or not (words := column.free_text):
+    name, cells, roles = column.name, column.cells, column.roles
+    is_lone_number = isinstance(cells, Numbers) and len(roles.features) == 1
+    if column.is_insisted or name in roles.categorical or is_lone_number:
         return None
-    if column.overflowed:
-        is_id = len(words.texts) > len(words.values) / 3
+    if isinstance(cells, Words) and column.overflowed:
+        is_distinct = len(cells.texts) > len(cells.values) / 3 or is_personal_name(name)
     else:
-        counts = words.counts(column.known.weights)[[bool(text) for text in words.texts]]
-        is_id = bool(counts[counts <= 2].sum() >= 0.9 * counts.sum()) and (
-            len(counts) > MANY_LEVELS or counts.max() < 2
+        is_distinct = is_id(name, cells, column.known.weights)
+    if is_distinct:
+        return (
+            f"its values are mostly distinct, as ids and names are ({option('features')} keeps it)"
         )
-    return "most of its values occur only once or twice, as ids and names do" if is_id else None
+    return None
+
+
+def _errors(column: Candidate) -> None:
+    column.refuse_level(
+        sheet_error, lambda text: f"{sheet_error(text)}. Or add {option('ignore', column.name)}"
+    )
 
 
 def _dates(column: Candidate) -> str | None:
-    if column.is_insisted or not _mostly(column.free_text, _DATE):
+    if not _mostly(column.free_text, _DATE):
         return None
-    return f"it holds dates, which new applicants will not share ({option('categorical')} keeps it)"
+    keep = option("categorical", column.name)
+    if column.is_insisted:
+        raise Refusal(
+            f"{column.name} holds dates, which new applicants will not share. Give a number, such "
+            f"as the days before the deadline; or add {option('year', column.name)} for their "
+            f"years, or {keep} for a level each."
+        )
+    return f"it holds dates, which new applicants will not share ({keep} keeps it)"
 
 
 def _leak(column: Candidate) -> str | None:
-    outcomes = column.known.outcomes
-    if column.is_insisted or column.overflowed or outcomes.min() == outcomes.max():
+    cells = column.cells
+    if column.is_insisted:
         return None
-    for marked in column.cells.gaps, two_values(column.cells):
-        if marked is not None and ((marked == outcomes).all() or (~marked == outcomes).all()):
-            return "it restates the outcome, so it cannot be known beforehand"
+    for codes in cells.gaps, cells.values if isinstance(cells, Words) else two_values(cells):
+        if codes is not None and _errors_removed(codes, column.known) >= LEAK:
+            return (
+                f"it all but restates the outcome, so it cannot be known beforehand "
+                f"({option('features')} keeps it)"
+            )
     return None
+
+
+def _errors_removed(codes: Array, known: Observations) -> float:
+    """By guessing each applicant's outcome from the others of the same level."""
+    index = sample_index(len(codes))
+    weights = None if known.weights is None else known.weights[index]
+    tally = count_outcomes(codes[index], known.outcomes[index], weights)
+    if tally.sum(axis=1).min() < 100 and not isinstance(index, slice):
+        tally = count_outcomes(codes, known.outcomes, known.weights)
+    rare, common = sorted(tally, key=np.sum)
+    errors = rare @ (rare - 1 <= common) + common @ (common - 1 < rare)
+    return float(1 - errors / rare.sum()) if rare.any() else 0.0
 
 
 def _measures(column: Candidate) -> None:
@@ -86,7 +154,7 @@ def _too_many_levels(column: Candidate) -> None:
 
 # Each gives a reason to leave the column out, or refuses the table, or lets the column pass.
 RULES: tuple[Callable[[Candidate], str | None], ...] = (
-    _empty, _id, _dates, _leak, _measures, _too_many_levels,
+    _empty, _totals, _id, _errors, _dates, _measures, _too_many_levels, _leak,
 )  # fmt: skip
 
 
@@ -94,8 +162,7 @@ def screen(table: Table, roles: Roles, known: Observations) -> tuple[list[str], 
     """The columns to learn from, and a notice for each of the others."""
     kept, notices = [], list[str]()
     for name in roles.features:
-        marks = name in roles.insisted, name in roles.categorical, name in table.overflowed
-        column = Candidate(name, table.columns[name], known, *marks)
+        column = Candidate(name, table, known, roles)
         if reason := next(filter(None, (rule(column) for rule in RULES)), None):
             notices.append(f"Left out {name}: {reason}.")
         else:
@@ -113,6 +180,6 @@ def _mostly(words: Words | None, pattern: re.Pattern[str]) -> str | None:
     levels = words.texts if words else []
     matches = [match for level in levels if (match := pattern.fullmatch(level))]
     for ending, count in Counter(match["ending"] for match in matches).most_common(1):
-        if count > max(MANY_LEVELS, 0.9 * len(levels)):
+        if count > max(MANY_VALUES, 0.9 * len(levels)):
             return next(match[0] for match in matches if match["ending"] == ending)
     return None

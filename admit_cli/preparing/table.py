@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from admit_cli.model.values import Notation, fold, tidy
-from admit_cli.sources.cells import Cells
+from admit_cli.model.spelling import fold, is_padded, tidy
+from admit_cli.model.values import Notation
+from admit_cli.sources.cells import Cells, Words
 from admit_cli.sources.source import Source
 from admit_cli.support.arrays import Indices, Lines, Mask, take_lines
 from admit_cli.support.notices import Refusal
@@ -37,9 +38,9 @@ class Table:
         return self.source.where(take_lines(self.lines, rows[:LISTED]), len(rows))
 
     def refuse_strays(self, names: Iterable[str | None]) -> None:
-        for name in names:
-            if name in self.strays:
-                raise Refusal(self.strays[name])
+        """All at once, so that one more run ends the matter."""
+        if found := [self.strays[name] for name in names if name in self.strays]:
+            raise Refusal(" ".join(found))
 
 
 def is_empty(cells: Cells) -> bool:
@@ -53,12 +54,18 @@ def fold_levels(
     keys = ["" if notation.marks_gap(text) else fold(text) for text in texts]
     spellings: dict[str, Counter[str]] = {}
     for key, text, count in zip(keys, texts, counts, strict=True):
-        shown = key if not key or key.lstrip("-").isdecimal() else tidy(text)
+        is_plain = not key or (key.lstrip("-").isdecimal() and not is_padded(text))
+        shown = key if is_plain else tidy(text)
         spellings.setdefault(key, Counter())[shown] += int(count)
     order = sorted(spellings, key=lambda key: (not key, level_order(key)))
     levels = [max(sorted(spellings[key]), key=spellings[key].__getitem__) for key in order]
     index = {key: place for place, key in enumerate(order)}
     return levels, [index[key] for key in keys]
+
+
+def as_levels(words: Words, notation: Notation) -> Words:
+    levels, index = fold_levels(words.texts, words.counts().tolist(), notation)
+    return Words(words.spread(index, np.int32), levels)
 
 
 def level_order(level: str) -> tuple[float, str]:

@@ -1,6 +1,6 @@
 """Which column of a training table is the outcome, and which of its labels mean admitted."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -9,13 +9,15 @@ from admit_cli.model.labels import (
     as_chance,
     is_blank_label,
     is_outcome_name,
+    is_undecided,
     known_meaning,
     names_rejection,
     negated,
 )
-from admit_cli.model.values import find_name, fold, split_list
+from admit_cli.model.spelling import find_name, fold, split_list
+from admit_cli.model.values import sheet_error
 from admit_cli.preparing.options import Labels
-from admit_cli.preparing.outcomes import as_told, require_labels
+from admit_cli.preparing.outcomes import TOLERATED_LOSS, about_labels, as_told, require_labels
 from admit_cli.preparing.table import Table, is_empty, level_order
 from admit_cli.sources.cells import Cells, Numbers, Words, as_words
 from admit_cli.support.arrays import Mask
@@ -43,23 +45,35 @@ def guess_target(table: Table, free: Sequence[str]) -> str:
     paired = [name for name, cells in columns.items() if two_values(cells) is not None]
     if len(paired) == 1 and paired[0] in (filled[0], filled[-1]):
         return paired[0]
-    candidates = [*filter(is_outcome_name, free), *paired] or list(reversed(columns))
+    candidates = [*filter(is_outcome_name, free), *reversed(paired)] or list(reversed(columns))
+    candidates.sort(key=lambda name: name != filled[-1])
     choices = [option("target", name) for name in dict.fromkeys(candidates)]
     raise Refusal(f"Which column is the outcome? Add {listing(choices, joiner='or')}.")
 
 
-def learn_outcome(table: Table, name: str, labels: Labels) -> Outcome:
-    cells, outcome = table.columns[name], Outcome(name, blank=labels.blank_outcome)
+def learn_outcome(
+    table: Table, name: str, out_of: tuple[str, ...], labels: Labels
+) -> tuple[Outcome, list[str]]:
+    """The outcome, and what to say about it."""
+    cells, outcome = table.columns[name], Outcome(name, blank=labels.blank_outcome, out_of=out_of)
     if name in table.overflowed:
         raise Refusal(f"{name} has thousands of labels. Choose another {option('target')}.")
+    if is_empty(cells):
+        raise Refusal(
+            f"The outcome column {name} is empty. Train on applicants whose decisions are known, "
+            f"or choose another {option('target')}."
+        )
+    if out_of:
+        return outcome, [f"The outcome is {name} out of {' + '.join(out_of)}."]
     if isinstance(cells, Numbers) and not labels.positive and _are_chances(cells):
-        return outcome
-    words, notation = _labels(cells), table.source.notation
-    named = split_list(labels.positive, words.texts[:1000])
+        return outcome, [f"The outcome is {name}; its values are fitted as chances."]
+    words, notation = _labels(cells), table.source.notation.of(name)
+    counts = dict(zip(words.texts, words.counts().tolist(), strict=True))
+    named = split_list(labels.positive + labels.negative, words.texts[:1000])
     present = [t for t in words.texts if not is_blank_label(t, notation) or find_name(t, named)]
+    present.sort(key=level_order)
 
     def held() -> str:
-        counts = dict(zip(words.texts, words.counts().tolist(), strict=True))
         described = []
         for label in sorted(present, key=lambda label: -counts[label])[:LISTED]:
             rows = counted(counts[label], "row")
@@ -68,22 +82,50 @@ def learn_outcome(table: Table, name: str, labels: Labels) -> Outcome:
             described.append(f"{quoted(label)} ({rows})")
         return listing(described, len(present)) or "no values"
 
-    outcome = as_told(outcome, labels, present)
-    require_labels(outcome, present, held)
-    positive = outcome.positive or _known_positive(name, present)
+    require_labels(labels, name, present, held)
+    told = as_told(outcome, labels, present)
+    decided = [t for t in present if t in told.positive + told.negative or not is_undecided(t)]
+    positive = told.positive or _known_positive(name, decided, told.negative)
     if positive is None:
-        scale = " Chances must run from 0 to 1, or have a % sign." if len(present) > LISTED else ""
+        blanks = len(words.values) - sum(counts[label] for label in present)
+        also = ""
+        if blanks > TOLERATED_LOSS * len(words.values) and not labels.blank_outcome:
+            also = f" For its {blanks:,} blanks, add {option('blank_outcome', 'negative')} or skip."
         raise Refusal(
-            f"The outcome {name} holds {held()}. Say which labels mean admitted with "
-            f"{option('positive')}, or choose another column with {option('target')}.{scale}"
+            f"The outcome {name} holds {held()}. {_about_numbers(table, name)}Say which labels "
+            f"mean admitted with {option('positive')}, or choose another column with "
+            f"{option('target')}.{also}"
         )
-    present.sort(key=level_order)
-    return Outcome(
-        name,
-        tuple(label for label in present if label in positive) or ("1",),
-        tuple(label for label in present if label not in positive),
-        outcome.blank,
+    others = [label for label in decided if label not in positive and not sheet_error(label)]
+    if not others and (undecided := [label for label in present if label not in decided]):
+        raise Refusal(
+            f"The outcome {name} holds {held()}, and undecided rows are left out. If they are "
+            f"rejections, add {option('negative', undecided)}."
+        )
+    outcome = outcome._replace(
+        positive=tuple(label for label in present if label in positive) or ("1",),
+        negative=tuple(label for label in others if label in (told.negative or others)),
+        others="skip" if told.negative else None,
     )
+    said = []
+    if labels.target is None or not labels.positive:
+        yes = listing([quoted(label) for label in outcome.positive], joiner="or")
+        said.append(f"The outcome is {name}, where {yes} means {outcome.words.yes}.")
+    return outcome, said + about_labels(outcome, counts, notation)
+
+
+def _about_numbers(table: Table, name: str) -> str:
+    """What an outcome of many numbers may be."""
+    cells = table.columns[name]
+    if not isinstance(cells, Numbers) or not np.nanmax(cells.values) > 3:
+        return ""
+    if (cells.values % 1 > 0).any() or (cells.values < 0).any():
+        return "Chances must run from 0 to 1, or have a % sign. "
+    numbers = {n: c.values for n, c in table.columns.items() if isinstance(c, Numbers)}
+    totals = [n for n, v in numbers.items() if n != name and not (v < cells.values).any()]
+    totals += [f"{name},{other}" for other in numbers if names_rejection(other) and other != name]
+    total = option("out_of", totals[-1] if totals else None)
+    return f"If these are counts of applicants, give their total: {total}. "
 
 
 def _are_chances(numbers: Numbers) -> bool:
@@ -105,17 +147,16 @@ def _labels(cells: Cells) -> Words:
     return as_words(cells)
 
 
-def _known_positive(name: str, labels: list[str]) -> list[str] | None:
-    """The label that means admitted, where one or two labels need no explaining."""
+def _known_positive(name: str, labels: list[str], negative: Collection[str]) -> list[str] | None:
+    """The label that means admitted, where the labels need no explaining."""
+    if negative:
+        rest = [label for label in labels if label not in negative]
+        return rest if len(rest) == 1 else [t for t in rest if known_meaning(t) == 1] or None
     says_yes = not {"1", "yes", "y", "true"}.isdisjoint(map(fold, labels))
     if len(labels) > 2 or (says_yes and names_rejection(name)):
         return None
-    denied = {negated(label) for label in labels}
-    meanings = {
-        label: 0 if negated(label) else 1 if fold(label) in denied else known_meaning(label)
-        for label in labels
-    }
-    is_known = set(meanings.values()) == {0, 1} or (
-        len(labels) == 1 and None not in meanings.values()
-    )
+    opposites = {negated(label): 1 - (known_meaning(label) or 0) for label in labels}
+    meanings = {label: opposites.get(fold(label), known_meaning(label)) for label in labels}
+    found = set(meanings.values())
+    is_known = found == {0, 1} or (len(labels) == 1 and None not in found)
     return [label for label, meaning in meanings.items() if meaning == 1] if is_known else None

@@ -17,7 +17,7 @@ class Groups:
     """The values of one column, numbered as chunks on any thread first meet them."""
 
     def __init__(self, source: Source, name: str) -> None:
-        self.name, self._notation = source.require(name, "by"), source.notation
+        self.name, self._notation = source.require(name, "by"), source.notation.of(name)
         self._codes: dict[str, int] = {}
         self._lock = Lock()
 

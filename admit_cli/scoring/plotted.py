@@ -19,6 +19,7 @@ class Plotted(NamedTuple):
     chances: Floats
     outcomes: Floats  # NaN if the table has none.
     notices: tuple[str, ...]
+    rows: int  # Of which these may be a sample.
     unscored: int = 0
 
 
@@ -27,11 +28,13 @@ class Sample:
 
     def __init__(self, plane: Plane) -> None:
         self._axes = plane.axes[0].name, plane.axes[-1].name
-        self._points = np.empty((5, 0))
+        self._levels, self._points = plane.levels, np.empty((5, 0))
         self._rows = 0
         self._lock = Lock()
 
     def add(self, scored: "Scored") -> None:
+        for name in self._levels.keys() & scored.seen.values:
+            scored = scored.take(scored.seen.values[name] == self._levels[name])
         seen = scored.seen
         # By line, so that the lots do not depend on where the chunks are cut.
         lots = take_lines(seen.lines, np.arange(len(seen.lines))) * GOLDEN % 1
@@ -47,7 +50,7 @@ class Sample:
             self._points, self._rows = points[:, _lowest(points[0])], self._rows + len(lots)
 
     def plotted(self) -> Plotted:
-        notices = []
+        notices = [] if self._rows else ["The table has no applicant at the levels named."]
         if self._rows > MOST_POINTS:
             notices.append(f"The picture shows a sample of {MOST_POINTS:,} of {self._rows:,} rows.")
         points = self._points[:, np.argsort(self._points[0])]
@@ -55,7 +58,7 @@ class Sample:
         if not placed.all():
             notices.append("Applicants with no value on an axis are not drawn.")
         _, x, y, log_odds, outcomes = points[:, placed]
-        return Plotted(x, y, sigmoid(log_odds), outcomes, tuple(notices))
+        return Plotted(x, y, sigmoid(log_odds), outcomes, tuple(notices), self._rows)
 
 
 def _lowest(lots: Array) -> slice | Indices:

@@ -91,13 +91,14 @@ class Pool:
         levels, codes = np.divmod(self.cells, _STRIDE)
         return Pool(sums, *_by_cell(levels * _STRIDE + groups[codes], self.own.T))
 
-    def estimates(self, model: Model) -> list[Estimate]:
+    def estimates(self, model: Model, lumpiness: float = 1) -> list[Estimate]:
+        """`lumpiness` is how many applicants share one draw of luck, under relative weights."""
         applicants, expected, shared = self.sums[:, :3].T
         if model.covariance is None:
             return [Estimate(size, mean, None, None) for size, mean in self.sums[:, :2].tolist()]
         gradient, bins = np.split(self.sums[:, 3:].copy(), [model.transform.border], axis=1)
         luck = gradient[:, 0].copy()
-        variance = luck + self._fitted_variance(model, model.covariance, gradient)
+        variance = luck * lumpiness + self._fitted_variance(model, model.covariance, gradient)
         margins = np.tile(Z_95**2 * variance, (2, 1))
         if bins.size:
             # An unknown step moves applicants together, so it is taken on the log-odds.

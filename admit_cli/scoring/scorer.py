@@ -2,28 +2,38 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from admit_cli.model.labels import Outcome
 from admit_cli.model.rows import Rows
 from admit_cli.model.trained import Model
 from admit_cli.model.values import Notation
 from admit_cli.preparing.faults import LISTED_FAULTS, Faults
+from admit_cli.preparing.ids import has_id
 from admit_cli.preparing.observations import Observations, read_features
-from admit_cli.preparing.outcomes import TOLERATED_LOSS, Blanks, read_outcomes, require_labels
-from admit_cli.preparing.weights import read_weights
+from admit_cli.preparing.options import Labels
+from admit_cli.preparing.outcomes import (
+    TOLERATED_LOSS,
+    Blanks,
+    about_labels,
+    read_decisions,
+    require_labels,
+)
+from admit_cli.preparing.weights import WeightSums
 from admit_cli.scoring.groups import Groups
+from admit_cli.scoring.matching import outcome_in
 from admit_cli.sources.cells import Cells, as_words
 from admit_cli.sources.source import Chunk, Source
 from admit_cli.support import limits
-from admit_cli.support.arrays import Array, Floats, Indices, Mask
+from admit_cli.support.arrays import Floats, Indices, Mask
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import counted, listing, quoted
 from admit_cli.support.sums import add
 
 Result = TypeVar("Result")
+FEW_ROWS = 5  # Too few to tell that a column is on another scale.
 
 
 class Scored(NamedTuple):
@@ -51,24 +61,26 @@ class _Counts(NamedTuple):
     blanks: Blanks
     labels: Counter[str]
     unknown_labels: int
+    weights: WeightSums
 
 
 class Scorer:
-    """With an `outcome`, rows that lack one are left out, and the labels are checked."""
+    """With `labels`, any outcome column is read and checked, and rows without one are left out."""
 
     def __init__(
         self,
         model: Model,
         source: Source,
-        outcome: Outcome | None = None,
+        labels: Labels | None = None,
         weight: str | None = None,
         by: str | None = None,
     ) -> None:
-        self.model, self.source, self._outcome, self._weight = model, source, outcome, weight
+        self.model, self.source, self._labels, self._weight = model, source, labels, weight
+        self.outcome = outcome = labels and outcome_in(model.schema, source, labels)
         self.groups = None if by is None else Groups(source, by)
-        self._counts = _Counts(0, 0, Counter(), Blanks(0, 0, 0, []), Counter(), 0)
+        self._counts = _Counts(0, 0, Counter(), Blanks(0, 0, 0, []), Counter(), 0, WeightSums())
         self._causes: list[tuple[int, str]] = []
-        self._blank_notices: list[str] = []
+        self._outcome_notices: list[str] = []
         # With no header, `7,45,85` could be an id and two scores, or two scores and an outcome.
         trained = model.schema.outcome
         is_presumed = not source.has_names and source.find(trained.column)
@@ -82,7 +94,13 @@ class Scorer:
     def unscored(self) -> int:
         return self._counts.unscored
 
-    def map_all(self, work: Callable[[Chunk, Scored], Result]) -> Iterator[Result]:
+    @property
+    def weights(self) -> WeightSums:
+        return self._counts.weights
+
+    def map_all(
+        self, work: Callable[[Chunk, Scored], Result], repeats: bool = True
+    ) -> Iterator[Result]:
         """Do the work on every row, scored or not."""
 
         def run(chunk: Chunk) -> tuple[Result, _Counts, list[tuple[int, str]]]:
@@ -90,21 +108,37 @@ class Scorer:
             scored, counts = self._score(chunk, faults)
             return work(chunk, scored), counts, faults.causes
 
-        for result, counts, causes in self.source.map(run, "Scoring"):
+        # A file's last result waits for the verdict on the whole. A pipe's reader cannot wait.
+        held: list[Result] = []
+        for result, counts, causes in self.source.map(run, "Scoring", None if repeats else has_id):
             self._counts = add(self._counts, counts)
             self._causes += sorted(causes)[: LISTED_FAULTS - len(self._causes)]
-            yield result
+            held.append(result)
+            if len(held) > 1 or self.source.done() is None:
+                yield held.pop(0)
+        self._refuse_another_scale()
+        yield from held
+
+    def _refuse_another_scale(self) -> None:
+        for name, count in self._counts.outside.items():
+            if count > max(self.rows / 2, FEW_ROWS - 1) and not self.source.notation.extrapolate:
+                raise Refusal(
+                    f"{self.source.label}: {name} is outside what the model was trained on "
+                    f"({self.model.schema.numbers[name].seen_range}) in {count:,} of {self.rows:,} "
+                    f"rows. Is it on another scale? If it is right, add "
+                    f"{option('extrapolate', True)}."
+                )
 
     def map(self, work: Callable[[Scored], Result]) -> Iterator[Result]:
         """Do the work on the usable rows. Refuses, at the end, a table with too few of them."""
 
         def usable(_: Chunk, scored: Scored) -> Result:
-            needed = (
-                scored.log_odds if self._outcome is None else scored.log_odds + scored.seen.outcomes
+            is_scored = scored.log_odds == scored.log_odds
+            return work(
+                scored.take(is_scored & (scored.seen.outcomes >= 0) if self.outcome else is_scored)
             )
-            return work(scored.take(needed == needed))
 
-        yield from self.map_all(usable)
+        yield from self.map_all(usable, repeats=False)
         self._judge()
 
     def _score(self, chunk: Chunk, faults: Faults) -> tuple[Scored, _Counts]:
@@ -112,7 +146,7 @@ class Scorer:
         year = schema.year.name if schema.year and chunk.source.find(schema.year.name) else None
         extra = [
             year,
-            outcome and outcome.column,
+            *((outcome.column, *outcome.out_of) if outcome else ()),
             self._weight,
             self.groups.name if self.groups else None,
         ]
@@ -121,58 +155,52 @@ class Scorer:
         misshapen = chunk.misshapen()
         faults.add(np.array(list(misshapen), np.intp), misshapen.__getitem__)
         values = read_features(schema, cells, notation, faults)
-        weights = (
-            read_weights(cells[self._weight], self._weight, notation, faults)
-            if self._weight
-            else None
-        )
         rows = self.model.encode(values)
         log_odds = rows.times(self.model.theta)
         if not np.isfinite(log_odds.sum()):
             faults.add(np.flatnonzero(~np.isfinite(log_odds)), lambda _: "its values are too large")
 
-        outcomes, labels, earlier = (
-            np.broadcast_to(np.nan, rows.height),
-            Counter[str](),
-            faults.count,
-        )
-        if outcome:
-            outcomes = self._outcomes(cells[outcome.column], outcome, notation, faults)
-        if outcome and outcome.others:
+        labels, earlier = Counter[str](), faults.count
+        seen = replace(self._decisions(cells, notation, faults), values=values)
+        if outcome and not outcome.is_chance and (outcome.others or (seen.outcomes < 0).any()):
             words = as_words(cells[outcome.column])
             labels.update(
                 dict(zip(words.texts[: limits.LEVELS], words.counts().tolist(), strict=False))
             )
-        seen = Observations(values, outcomes, weights, chunk.lines)
         log_odds[faults.unusable] = np.nan
         outside = {
-            name: int(np.count_nonzero(column.is_outside(values[name]) & ~faults.unusable))
+            name: int(np.count_nonzero(column.is_outside(values[name])))
             for name, column in schema.numbers.items()
         }
-        blanks = Blanks.of(seen) if self._outcome else Blanks(0, 0, 0, [])
         counts = _Counts(
-            rows.height, faults.count, Counter(outside), blanks, labels, faults.count - earlier
+            rows=rows.height,
+            unscored=faults.count,
+            outside=Counter(outside),
+            blanks=Blanks.of(seen) if self.outcome else Blanks(0, 0, 0, []),
+            labels=labels,
+            unknown_labels=faults.count - earlier if outcome and not outcome.out_of else 0,
+            weights=WeightSums.of(seen.weights),
         )
         groups = self.groups.read(cells[self.groups.name]) if self.groups else None
         return Scored(seen, rows, log_odds, groups), counts
 
-    def _outcomes(
-        self, cells: Cells, outcome: Outcome, notation: Notation, faults: Faults
-    ) -> Array:
+    def _decisions(
+        self, cells: dict[str, Cells], notation: Notation, faults: Faults
+    ) -> Observations:
         earlier = len(faults.causes)
-        outcomes = read_outcomes(cells, outcome, notation, faults)
+        seen = read_decisions(cells, self._read_as, self._weight, notation, faults)
         # The first chunk runs before any row is written, so it can still be refused whole.
-        if self._outcome is None and not self.rows:
+        if self._read_as and not self.outcome and not self.rows:
             for line, cause in faults.causes[earlier:]:
                 raise Refusal(
                     f"{self.source.at(line)}: with no header, the fields are taken as "
                     f"{listing(self.source.names)}, but {cause}. Name the columns with "
                     f"{option('names')}."
                 )
-        return outcomes
+        return seen
 
     def _judge(self) -> None:
-        counts, label, outcome = self._counts, self.source.label, self._outcome
+        counts, label, outcome = self._counts, self.source.label, self.outcome
         first = self.fault_notices()[:1]
         if outcome and counts.unknown_labels > max(1, TOLERATED_LOSS * counts.rows):
             unknown = (
@@ -184,11 +212,15 @@ class Scorer:
         if counts.rows == counts.unscored:
             raise Refusal(" ".join([f"{label} has no row that can be scored.", *first]))
         if outcome:
-            self._blank_notices = counts.blanks.judge(outcome, self.source)
-        if outcome and outcome.others:
-            held = [quoted(text) for text, _ in counts.labels.most_common()]
-            known = {*counts.labels, *self.model.schema.outcome.positive}
-            require_labels(outcome, known, lambda: listing(held))
+            self._outcome_notices = counts.blanks.judge(outcome, self.source)
+            self._outcome_notices += about_labels(outcome, counts.labels, self.source.notation)
+        if outcome and self._labels:
+            held, trained = (
+                [quoted(t) for t, _ in counts.labels.most_common()],
+                self.model.schema.outcome,
+            )
+            known = {*counts.labels, *trained.positive, *trained.negative}
+            require_labels(self._labels, outcome.column, known, lambda: listing(held))
 
     def fault_notices(self) -> list[str]:
         return [f"{self.source.at(line)}: not scored: {cause}." for line, cause in self._causes]
@@ -206,4 +238,4 @@ class Scorer:
         if self.unscored:
             cut = f" The first {LISTED_FAULTS} are listed." if self.unscored > LISTED_FAULTS else ""
             notices.append(f"Not scored: {self.unscored:,} of {counted(self.rows, 'row')}.{cut}")
-        return (*notices, *self._blank_notices)
+        return (*notices, *self._outcome_notices, *self.weights.notices())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from admit_cli.model.logistic import Losses, reaches, sigmoid
+from admit_cli.preparing.observations import Observations
 from admit_cli.support.arrays import Array, Floats
 
 
@@ -35,6 +36,13 @@ class Tally(NamedTuple):
             "squared_error": errors**2,
             "absolute_error": np.abs(errors),
         }
+
+    @staticmethod
+    def sums(terms: dict[str, Array], seen: Observations, keys: Array, count: int) -> Floats:
+        """For each key, a row of the fields."""
+        return np.column_stack(
+            [np.bincount(keys, seen.weigh(terms[name]), count) for name in Tally._fields]
+        ).astype(np.float64)
 
     def mean(self, total: float) -> float:
         return total / self.applicants

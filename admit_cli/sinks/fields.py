@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from admit_cli.sources.cells import Words
 from admit_cli.sources.csv.layout import Layout
 from admit_cli.sources.csv.quotes import QUOTE, SPACE
 from admit_cli.sources.csv.records import Records, field_bounds
@@ -21,18 +22,30 @@ class Escaping(NamedTuple):
 
 
 def field_spans(chunk: Chunk, names: Sequence[str], escaping: Escaping) -> list[Spans]:
+    """One of several tables may lack a column, which is then blank."""
+    source, nothing = chunk.source, np.zeros(len(chunk.lines), np.intp)
+    own = list(filter(source.find, names))
     if isinstance(chunk, CsvChunk):
         spans = _raw_fields(chunk.records, chunk.source.layout, escaping)
-        return [spans[chunk.source.place(name)] for name in names]
+        found = {name: spans[source.place(name)] for name in own}
+    else:
+        found = dict(zip(own, _written_fields(chunk.words(own), escaping), strict=True))
+    return [found.get(name, Spans(np.empty(0, np.uint8), nothing, nothing)) for name in names]
+
+
+def _written_fields(columns: list[Words], escaping: Escaping) -> list[Spans]:
     found = []
-    for words in chunk.words(names):
-        data, starts, lengths = _packed([escaping.escape(text) for text in words.texts])
+    for words in columns:
+        data, starts, lengths = packed([escaping.escape(text) for text in words.texts])
         found.append(Spans(data, starts[words.values], lengths[words.values]))
     return found
 
 
-def _packed(texts: list[str]) -> Spans:
-    encoded = [text.encode(errors="replace") for text in texts]
+def packed(texts: list[str]) -> Spans:
+    return joined([text.encode(errors="replace") for text in texts])
+
+
+def joined(encoded: list[bytes]) -> Spans:
     lengths = np.fromiter(map(len, encoded), np.intp, len(encoded))
     return Spans(np.frombuffer(b"".join(encoded), np.uint8), lengths.cumsum() - lengths, lengths)
 
@@ -54,7 +67,7 @@ def _raw_fields(records: Records, layout: Layout, escaping: Escaping) -> list[Sp
     if len(owners):
         raw = data.tobytes()
         bounds = zip(starts.flat[owners].tolist(), stops.flat[owners].tolist(), strict=True)
-        escaped = _packed([escaping.escape(_unquoted(raw[start:stop])) for start, stop in bounds])
+        escaped = packed([escaping.escape(_unquoted(raw[start:stop])) for start, stop in bounds])
         inner_starts.flat[owners], lengths.flat[owners] = (
             escaped.starts + len(data),
             escaped.lengths,

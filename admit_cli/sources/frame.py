@@ -1,23 +1,29 @@
 """A DataFrame as a source."""
 
+import json
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
+from pandas.util import hash_pandas_object
 
+from admit_cli.model.spelling import is_padded
 from admit_cli.model.values import spelled
 from admit_cli.sources.cells import Cells, Numbers, Words, are_sound, as_numbers
 from admit_cli.sources.head import MOST_ROWS
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import Chunk, Expected, Source
 from admit_cli.sources.totals import SUMMARY_ROW, summary_words
-from admit_cli.support.arrays import Indices, Lines, take_lines
+from admit_cli.support.arrays import Array, Indices, Lines, take_lines
 from admit_cli.support.notices import Refusal
 
 CHUNK_ROWS = 131_072
+_NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal"}
 
 
 class FrameSource(Source):
@@ -40,19 +46,21 @@ class FrameSource(Source):
         )
         first = _as_words(frame.iloc[:MOST_ROWS, 0], ".")
         self.summary_words = summary_words([first.texts[code] for code in first.values], expected)
-        self._sent = 0
+        self.height, self._sent = len(frame), 0
+
+    def frames(self) -> Iterator[pd.DataFrame]:
+        return (self.frame.iloc[at : at + CHUNK_ROWS] for at in range(0, self.height, CHUNK_ROWS))
 
     def chunks(self) -> Iterator[Callable[[], Chunk]]:
-        for start in range(0, len(self.frame), CHUNK_ROWS):
-            rows = self.frame.iloc[start : start + CHUNK_ROWS]
-            self._sent += len(rows)
+        for rows in self.frames():
+            start, self._sent = self.origin + self._sent, self._sent + len(rows)
             yield partial(FrameChunk, self, rows, range(start, start + len(rows)))
 
     def done(self) -> float | None:
-        return self._sent / len(self.frame)
+        return self._sent / max(self.height, 1)
 
     def line_name(self, line: int) -> str:
-        return str(self.frame.index[line])
+        return str(self.frame.index[line - self.origin])
 
 
 def open_frame(frame: object, given: Input, expected: Expected) -> FrameSource:
@@ -76,6 +84,9 @@ class FrameChunk(Chunk):
 
     def _cells(self, name: str, as_text: bool) -> Cells:
         column, notation = self.frame.iloc[:, self.source.place(name)], self.source.notation
+        if column.dtype == object and not as_text and infer_dtype(column) in _NUMBER_KINDS:
+            with suppress(OverflowError, TypeError):
+                column = column.astype(float)
         if column.dtype.kind in "iuf" and not as_text:
             is_whole = column.dtype.kind == "i" and not column.hasnans
             values = (
@@ -88,6 +99,19 @@ class FrameChunk(Chunk):
 
     def take(self, rows: Indices) -> "FrameChunk":
         return FrameChunk(self.source, self.frame.iloc[rows], take_lines(self.lines, rows))
+
+    def fingerprints(self) -> Array:
+        try:
+            return hash_pandas_object(self.frame, index=False).to_numpy()
+        except TypeError:  # Lists and the like cannot be hashed.
+            return hash_pandas_object(self.frame.astype(str), index=False).to_numpy()
+
+    def padded(self, names: Collection[str]) -> list[str]:
+        columns = {name: self.frame.iloc[:, self.source.place(name)] for name in names}
+        texts = (
+            n for n, c in columns.items() if infer_dtype(c) in ("string", "mixed-integer", "mixed")
+        )
+        return [name for name in texts if any(map(is_padded, _as_words(columns[name], ".").texts))]
 
     def misshapen(self) -> dict[int, str]:
         first = self.frame.iloc[:, 0]
@@ -103,16 +127,20 @@ class FrameChunk(Chunk):
         return dict.fromkeys(np.flatnonzero(first.isin(words)).tolist(), SUMMARY_ROW)
 
 
-def _as_words(column: "pd.Series[Any]", decimal: str) -> Words:
-    def text(value: object) -> str:
-        if isinstance(value, float):
-            return spelled(value).replace(".", decimal)
-        return str(value).removesuffix(" 00:00:00")
+def as_text(value: object, decimal: str) -> str:
+    if isinstance(value, float):
+        return spelled(value).replace(".", decimal)
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value).removesuffix(" 00:00:00")
 
+
+def _as_words(column: "pd.Series[Any]", decimal: str) -> Words:
+    text = partial(as_text, decimal=decimal)
     try:
         codes, values = pd.factorize(column)
     except TypeError:  # Lists and the like cannot be hashed.
-        codes, values = pd.factorize(column.map(str, na_action="ignore"))
+        codes, values = pd.factorize(column.map(text, na_action="ignore"))
     texts = [text(value) for value in values.tolist()] + ([""] if (codes < 0).any() else [])
     merged, distinct = pd.factorize(np.array(texts, object))  # 1 and "1" are one text.
     return Words(merged[codes], distinct.tolist())

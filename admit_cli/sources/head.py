@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from admit_cli.model.values import GAP_WORDS, fold, looks_numeric
+from admit_cli.model.spelling import fold
+from admit_cli.model.values import GAP_WORDS, looks_numeric
 
 MOST_ROWS, FEWEST_ROWS = 200, 20
 Kind = Literal["number", "word", "gap"]

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from admit_cli.model.labels import is_outcome_name, known_meaning
-from admit_cli.model.values import fold
+from admit_cli.model.spelling import fold
 from admit_cli.sources.head import Kind, Row, kind_of
 from admit_cli.sources.source import Expected
 

@@ -1,16 +1,19 @@
 """A table, and what the user has said about it. Importing this loads no pandas."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from admit_cli.model.values import Notation
 from admit_cli.support.notices import Refusal, option
+from admit_cli.support.phrases import listing
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    Data = pd.DataFrame | str | os.PathLike[str]
+    OneTable = pd.DataFrame | str | os.PathLike[str]
+    Data = OneTable | Sequence[OneTable]
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " "}
 
@@ -24,7 +27,17 @@ class Input:
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
     sheet: str | None = None
+    where: tuple[str, ...] = ()
     extrapolate: bool = False
+
+    @property
+    def parts(self) -> "list[Input]":
+        tables = self.data if isinstance(self.data, list | tuple) else [self.data]
+        return [replace(self, data=table) for table in tables]
+
+    @property
+    def files(self) -> list[str]:
+        return [part.file for part in self.parts if part.file is not None]
 
     @property
     def file(self) -> str | None:
@@ -32,6 +45,8 @@ class Input:
 
     @property
     def label(self) -> str:
+        if isinstance(self.data, list | tuple):
+            return listing([part.label for part in self.parts], most=3)
         return "standard input" if self.file == "-" else self.file or "the DataFrame"
 
     @property

@@ -1,23 +1,26 @@
-"""A file, a pipe, or a gzip, as a stream of UTF-8 bytes."""
+"""A file or a pipe, as a stream of UTF-8 bytes."""
 
 import codecs
-import gzip
 import io
 import os
 import stat
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from queue import Queue
 from threading import Thread
 from typing import cast
 
+from admit_cli.sources.packing import reading
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.threads import take
 
 Read = Callable[[int], bytes]
-_GZIP = b"\x1f\x8b"
+# Unicode, and the code pages in which Excel saves text around the world.
+ENCODINGS = [
+    "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp874", *(f"cp{page}" for page in range(1250, 1258)),
+    "cp932", "cp949", "gb18030", "big5hkscs",
+]  # fmt: skip
 
 
 @contextmanager
@@ -37,58 +40,53 @@ def open_bytes(path: str) -> Iterator[io.BufferedReader]:
 
 
 class Stream:
-    def __init__(self, file: io.BufferedReader, label: str, encoding: str | None) -> None:
+    def __init__(
+        self, file: io.BufferedReader, content: io.BufferedReader, label: str, encoding: str | None
+    ) -> None:
+        """`content` is the file itself, or what is packed in it."""
         status = os.fstat(file.fileno())
-        self.label, self._file = label, file
+        self.label, self._file, self.start = label, file, content.peek(4)[:4]
         self._size = status.st_size if stat.S_ISREG(status.st_mode) else 0
-        self._read: Read = file.read
-        if file.peek(4).startswith(_GZIP):
-            self._read = gzip.GzipFile(fileobj=file).read
-        elif not self._size:
-            self._read = _read_as_it_arrives(file)
+        is_live = content is file and not self._size
+        self._read: Read = _read_as_it_arrives(file) if is_live else content.read
+        self.encoding, self._is_guessed = encoding, encoding is None
         self._decoder = _decoder(encoding) if encoding else None
 
     def done(self) -> float | None:
         return self._file.tell() / self._size if self._size else None
 
+    def notices(self) -> list[str]:
+        if not self._is_guessed or not self.encoding or self.encoding.startswith("utf"):
+            return []
+        return [
+            f"Read {self.label} as {self.encoding}, which is a guess. If names look wrong, give "
+            f"the {option('encoding')}."
+        ]
+
     def read(self, size: int) -> bytes:
         """About `size` bytes, or fewer if a pipe has no more yet. Empty only at the end."""
         while True:
-            chunk = self._raw(size)
-            if self._decoder is None:
-                if chunk.isascii():  # The same in every encoding that we guess among.
-                    return chunk
-                more = b"" if chunk.endswith((b"\n", b"\r")) else self._raw(size)
-                chunk += more
-                whole_lines = chunk[: max(chunk.rfind(b"\n"), chunk.rfind(b"\r")) + 1]
-                sample = whole_lines if more and whole_lines else chunk
-                self._decoder = _decoder(self._encoding(sample))
+            with reading(self.label):
+                chunk = self._read(size)
+                if self._decoder is None:
+                    if chunk.isascii():  # The same in every encoding that we guess among.
+                        return chunk
+                    chunk += b"" if chunk.endswith((b"\n", b"\r")) else self._read(size)
+                    self.encoding = self._guess(chunk)
+                    self._decoder = _decoder(self.encoding)
             text = self._decoder.decode(chunk, final=not chunk).replace("\ufeff", "")
             if text or not chunk:
                 return text.encode()
 
-    def _raw(self, size: int) -> bytes:
-        try:
-            return self._read(size)
-        except (OSError, EOFError, zlib.error) as error:
-            raise Refusal(f"Cannot read {self.label}: {error}.") from error
+    def _guess(self, chunk: bytes) -> str:
+        import chardet
 
-    def _encoding(self, sample: bytes) -> str:
-        from charset_normalizer import from_bytes
-
-        # Padded because a cut after a line end can halve a UTF-16 unit. The threshold is
-        # lifted because a table of codes and symbols looks like noise to a model of prose.
-        guess = from_bytes(
-            sample + b"\n" * (len(sample) % 2),
-            cp_isolation=["utf_8", "utf_16", "cp1252"],
-            threshold=10,
-        ).best()
-        if guess is None:
+        telling = b"\n".join(line for line in chunk.split(b"\n") if not line.isascii())
+        if not (found := chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]):
             raise Refusal(
-                f"{self.label} is not a table in UTF-8, UTF-16 or cp1252. If it is text, give its "
-                f"{option('encoding')}."
+                f"{self.label} is not a table. If it is text, give its {option('encoding')}."
             )
-        return guess.encoding
+        return codecs.lookup(found).name
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

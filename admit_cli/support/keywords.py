@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
-from admit_cli.support.notices import Refusal, option
+from admit_cli.support.notices import Refusal, either, option
 from admit_cli.support.phrases import listing
 
 Options = TypeVar("Options")
@@ -54,4 +54,7 @@ def checked(keyword: str, value: Any, kind: Any) -> Any:
 
 def require_chance(keyword: str, value: float) -> None:
     if not 0 < checked(keyword, value, float) < 1:
-        raise Refusal(f"{option(keyword)} takes a chance between 0 and 1, not {value:g}.")
+        raise Refusal(
+            f"{option(keyword)} takes a chance between 0 and 1, such as "
+            f"{either('0.8', '0.8 or 80%')}, not {value:g}."
+        )

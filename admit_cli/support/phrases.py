@@ -1,6 +1,8 @@
 """Pieces of the sentences that notices, refusals and views share."""
 
+import re
 import shlex
+import sys
 from collections.abc import Iterable, Sequence
 
 LISTED = 10
@@ -26,7 +28,13 @@ def quoted(text: str) -> str:
 
 def command(words: Iterable[object]) -> str:
     """Words as they must be typed into a shell."""
-    return shlex.join(map(str, words))
+    if sys.platform != "win32":
+        return shlex.join(map(str, words))
+    # Double quotes are the only kind that both cmd and PowerShell know.
+    return " ".join(
+        word if re.fullmatch(r"[\w=.:/\\+-]+", word) else '"' + word.replace('"', '""') + '"'
+        for word in map(str, words)
+    )
 
 
 def number(value: float, digits: int = 5) -> str:

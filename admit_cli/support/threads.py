@@ -22,7 +22,8 @@ MOST_THREADS = 4
 
 
 def thread_count() -> int:
-    asked = os.environ.get("ADMIT_THREADS") or str(min(os.cpu_count() or 1, MOST_THREADS))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    asked = os.environ.get("ADMIT_THREADS") or str(min(cores or 1, MOST_THREADS))
     if not asked.isdecimal() or int(asked) < 1:
         raise Refusal(f"ADMIT_THREADS is {asked}; it must be a whole number, 1 or more.")
     return int(asked)

@@ -1,6 +1,7 @@
 """One applicant's chance. Nothing here loads pandas."""
 
 import math
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +9,12 @@ import numpy as np
 
 from admit_cli.model.applicant import Given, read_values
 from admit_cli.model.logistic import reaches, sigmoid
-from admit_cli.model.schema import Values
+from admit_cli.model.schema import Schema, Values
 from admit_cli.model.trained import Model
 from admit_cli.model.values import Notation
 from admit_cli.scoring.options import Asked
-from admit_cli.support.notices import Refusal
+from admit_cli.support.arrays import Array
+from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import listing
 from admit_cli.support.record import Record
 
@@ -44,12 +46,8 @@ class Answer(Record):
         )
 
     def _document(self) -> dict[str, Any]:
-        schema = self.model.schema
-        numbers = {
-            n: None if math.isnan(v) else v for n, v in self.values.items() if n in schema.numbers
-        }
         return {
-            "values": {**schema.spell(self.values), **numbers},
+            "values": self.model.schema.shown(self.values),
             "probability": self.probability,
             "low": self.low,
             "high": self.high,
@@ -61,29 +59,42 @@ class Answer(Record):
         }
 
 
+def require_values(schema: Schema, given: Collection[str]) -> None:
+    if lacking := [name for name in schema.columns if name not in given]:
+        example = listing([f"{n}={v}" for n, v in schema.spell(schema.typical_values()).items()])
+        levels = [name for name in lacking if name in schema.categories]
+        each = f" {option('each', levels[0])} lists every one." if levels == lacking[:1] else ""
+        raise Refusal(
+            f"No value for {listing(lacking)}. The model takes values such as {example}.{each}"
+        )
+
+
+def chances_of(
+    model: Model, values: Mapping[str, float | Array]
+) -> list[tuple[float, float | None, float | None]]:
+    """Each row's chance, and the ends of its interval."""
+    rows = model.encode(values)
+    log_odds, margins = rows.times(model.theta), model.margins(values, rows)
+    if not np.isfinite(log_odds).all() or np.isinf(margins).any():
+        raise Refusal("These values are too large to score.")
+    chances = sigmoid(np.column_stack([log_odds, log_odds - margins, log_odds + margins])).tolist()
+    return [(p, None, None) if math.isnan(low) else (p, low, high) for p, low, high in chances]
+
+
 def answer(model: Model, given: Given, asked: Asked, notation: Notation) -> Answer:
     values, notices = read_values(model.schema, given, notation)
-    if lacking := [name for name in model.schema.columns if name not in values]:
-        example = listing(
-            [f"{n}={v}" for n, v in model.schema.spell(model.schema.typical_values()).items()]
-        )
-        raise Refusal(f"No value for {listing(lacking)}. The model takes values such as {example}.")
-    rows = model.encode(values)
-    (log_odds,), (margin,) = rows.times(model.theta), model.margins(values, rows)
-    if not math.isfinite(log_odds) or math.isinf(margin):
-        raise Refusal("These values are too large to score.")
-    chances = sigmoid(np.array([log_odds, log_odds - margin, log_odds + margin]))
-    low, high = (None, None) if math.isnan(margin) else chances[1:].tolist()
+    require_values(model.schema, values)
+    ((probability, low, high),), rows = chances_of(model, values), model.encode(values)
     if low is None and model.covariance is not None:
         notices.append(f"No interval: {WITHHELD}")
     return Answer(
         model=model,
         values=values,
-        probability=float(chances[0]),
+        probability=probability,
         low=low,
         high=high,
         threshold=asked.threshold,
-        predicted=bool(reaches(chances, asked.threshold)[0]),
+        predicted=bool(reaches(np.array(probability), asked.threshold)),
         contributions={name: float(push[0]) for name, push in model.pushes(rows).items()},
         explain=asked.explain,
         notices=(*notices, *model.caveats(values)),

@@ -9,8 +9,9 @@ from admit_cli.learning.recipe import Recipe
 from admit_cli.learning.shape import learn_model
 from admit_cli.model.labels import Outcome
 from admit_cli.model.logistic import Losses, logit
+from admit_cli.model.spelling import find_name, split_list
 from admit_cli.model.trained import Model
-from admit_cli.model.values import Notation, find_name, split_list
+from admit_cli.model.values import Notation
 from admit_cli.preparing.applicants import described, prepare
 from admit_cli.preparing.faults import Faults
 from admit_cli.preparing.observations import Observations, read_features

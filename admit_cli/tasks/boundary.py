@@ -52,6 +52,7 @@ class Boundary(Record):
             "y": plane.y and plane.y.name,
             "threshold": self.threshold,
             "at": self.held,
+            "rows": self.applicants and self.applicants.rows,
             "slope": self.slope,
             "intercept": self.intercept,
             "points": [point for curve in self.curves for point in curve.tolist()],
@@ -61,12 +62,12 @@ class Boundary(Record):
 
 
 def read_plotted(model: Model, plane: Plane, given: Input, labels: Labels) -> Plotted:
-    from admit_cli.scoring.matching import open_for, outcome_in
+    from admit_cli.scoring.matching import open_for
     from admit_cli.scoring.scorer import Scorer
 
     sample = Sample(plane)
     with open_for(model.schema, given) as source:
-        scorer = Scorer(model, source, outcome_in(model.schema, source, labels))
+        scorer = Scorer(model, source, labels)
         list(scorer.map(sample.add))
     plotted = sample.plotted()
     return plotted._replace(notices=scorer.notices() + plotted.notices, unscored=scorer.unscored)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ from admit_cli.scoring.ranking import Ranking, rank
 from admit_cli.scoring.scorer import Scored, Scorer
 from admit_cli.scoring.tally import Tally
 from admit_cli.sources.options import Input
+from admit_cli.sources.source import PART_LINES
 from admit_cli.support import limits
 from admit_cli.support.arrays import Array, Floats, take_lines
 from admit_cli.support.keywords import require_chance
@@ -37,7 +38,7 @@ class Evaluation(Record):
     """How well a model did on a table."""
 
     model: Model
-    file: str
+    file_names: str
     rows: int
     threshold: float
     overall: Tally
@@ -135,11 +136,7 @@ def evaluate(
         also(scored)
         seen, terms = scored.seen, Tally.terms(scored.log_odds, scored.seen.outcomes, threshold)
 
-        def sums(keys: Array, count: int) -> Floats:
-            return np.column_stack(
-                [np.bincount(keys, seen.weigh(terms[f]), count) for f in Tally._fields]
-            )
-
+        sums = partial(Tally.sums, terms, seen)
         wrong = np.flatnonzero(seen.weigh(terms["predicted"] != seen.outcomes))
         return _Sums(
             by_bin=sums(np.minimum(terms["expected"] * BINS, BINS - 1).astype(np.intp), BINS),
@@ -153,14 +150,16 @@ def evaluate(
         )
 
     with open_for(schema, given) as source:
-        if not (outcome := outcome_in(schema, source, labels)):
+        if not outcome_in(schema, source, labels):
             raise Refusal(
                 f"{source.label} has no outcome column {quoted(schema.outcome.column)}; it has "
                 f"{listing(source.names)}. Name it with {option('target')}."
             )
-        scorer = Scorer(model, source, outcome, weight_column(schema, source, labels.weight), by)
+        scorer = Scorer(model, source, labels, weight_column(schema, source, labels.weight), by)
         sums = reduce(add, scorer.map(measure))
 
+    for weighted in sums.by_bin, sums.by_group, sums.gradient:
+        weighted *= scorer.weights.scale if scorer.weights.fractions else 1
     overall = Tally(*sums.by_bin.sum(axis=0).tolist())
     if not overall.applicants:
         raise Refusal(f"Every weight in {source.label} is 0. Check {option('weight')}.")
@@ -180,7 +179,7 @@ def evaluate(
     by_group = scorer.groups.merged(sums.by_group) if scorer.groups else {}
     return Evaluation(
         model=model,
-        file=source.label,
+        file_names=source.short_label,
         rows=len(outcomes),
         threshold=threshold,
         overall=overall,
@@ -193,7 +192,9 @@ def evaluate(
         },
         group_column=scorer.groups.name if scorer.groups else None,
         groups={name: Tally(*row.tolist()) for name, row in by_group.items()},
-        misclassified_lines=[] if fractional else sums.wrong_lines[:LISTED_LINES],
+        misclassified_lines=[]
+        if fractional
+        else [line % PART_LINES for line in sums.wrong_lines[:LISTED_LINES]],
         misclassified_where=source.where(sums.wrong_lines, sums.wrong_rows, most=30),
         luck=Z_95 * math.sqrt(max(variance, 0)),
         is_training_data=is_training_data,

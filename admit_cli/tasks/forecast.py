@@ -87,7 +87,7 @@ def forecast(
     with open_for(model.schema, given) as source:
         scorer = Scorer(model, source, None, weight_column(model.schema, source, weight), by)
         pool, totals, ranked = reduce(add, scorer.map(measure))
-    (overall,) = pool.regrouped([0] * len(pool.sums)).estimates(model)
+    (overall,) = pool.regrouped([0] * len(pool.sums)).estimates(model, 1 / scorer.weights.scale)
     if seats is not None and seats > overall.applicants:
         raise Refusal(
             f"{option('seats', str(seats))} is more than the "
@@ -96,7 +96,11 @@ def forecast(
     groups = {}
     if scorer.groups:
         names, index = scorer.groups.levels(pool.sums[:, 0])
-        groups = dict(zip(names, pool.regrouped(index).estimates(model), strict=True))
+        groups = dict(
+            zip(
+                names, pool.regrouped(index).estimates(model, 1 / scorer.weights.scale), strict=True
+            )
+        )
     return Forecast(
         model=model,
         file=source.label,

@@ -5,15 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from admit_cli.model.applicant import Given, read_values
-from admit_cli.model.crossings import along, crossings, interval_edges
-from admit_cli.model.logistic import logit
+from admit_cli.model.crossings import along, crossings, interval_edges, roots
+from admit_cli.model.logistic import logit, sigmoid
 from admit_cli.model.schema import NumberColumn, Values
 from admit_cli.model.trained import Model
 from admit_cli.model.values import Notation
 from admit_cli.support.keywords import require_chance
 from admit_cli.support.notices import Refusal
-from admit_cli.support.phrases import listing, number
+from admit_cli.support.phrases import chance, listing, number
 from admit_cli.support.record import Record
 
 
@@ -26,6 +28,9 @@ class Need(NamedTuple):
     high: float | None
     reachable: bool  # Some value that the model has seen gives at least the chance.
     other_crossings: list[float]  # A curve can cross again among the values seen.
+
+    best_value: float  # Among the values seen, the one that gives the best chance.
+    best_chance: float
 
     @property
     def direction(self) -> str | None:
@@ -47,8 +52,11 @@ class Need(NamedTuple):
     def remarks(self) -> Iterator[str]:
         name, seen = self.column.name, self.column.seen_range
         if not self.reachable:
-            beyond = "" if self.value is None else f" It would take {self.rounded(self.value)}."
-            yield f"Out of reach: no {name} that the model has seen ({seen}) will do.{beyond}"
+            yield (
+                f"Out of reach: no {name} that the model has seen ({seen}) will do. The best "
+                f"chance within reach is {chance(self.best_chance)}, at "
+                f"{self.rounded(self.best_value)}."
+            )
         elif not self.within_range:
             yield f"Every {name} that the model has seen ({seen}) gives this chance or more."
         if self.other_crossings:
@@ -68,7 +76,11 @@ class Needs(Record):
 
     def _document(self) -> dict[str, Any]:
         keys = "value", "low", "high", "reachable", "within_range", "direction", "other_crossings"
-        needs = {need.column.name: {key: getattr(need, key) for key in keys} for need in self.needs}
+        best = "best_value", "best_chance"
+        needs = {
+            need.column.name: {key: getattr(need, key) for key in keys + best}
+            for need in self.needs
+        }
         return {"chance": self.chance, "needs": needs}
 
 
@@ -94,9 +106,13 @@ def _need(model: Model, given: Values, column: NumberColumn, target: float) -> N
     pieces = along(model, given, column, target)
     rising = crossings(pieces)
     seen = [value for value in rising if column.low <= value <= column.high]
-    reachable = bool(seen or model.log_odds({**given, column.name: column.typical})[0] >= target)
+    turns = [x for piece in pieces for x in (piece.start, *roots(piece, piece.excess.deriv()))]
+    places = np.clip([column.low, *turns, column.high], column.low, column.high)
+    log_odds = model.log_odds({**given, column.name: places})
+    best = float(places[log_odds.argmax()]), float(sigmoid(log_odds).max())
+    reachable = bool(seen or log_odds.max() >= target)
     if not rising:
-        return Need(column, None, True, None, None, reachable, [])
+        return Need(column, None, True, None, None, reachable, [], *best)
     start = given.get(column.name, math.nan)
     if seen and math.isnan(start):
         value = seen[0]
@@ -112,4 +128,5 @@ def _need(model: Model, given: Values, column: NumberColumn, target: float) -> N
         min((edge for edge in edges if edge >= value), default=None),
         reachable,
         [crossing for crossing in seen if crossing != value],
+        *best,
     )

@@ -1,50 +1,103 @@
-"""Gather what a committee's report shows."""
+"""Gather what a committee's report shows. Every figure in it rests on five applicants or more."""
 
+from collections import defaultdict
 from dataclasses import replace
-from typing import NamedTuple
+from functools import reduce
+from threading import Lock
+from typing import Any, NamedTuple
 
-from admit_cli.model.effects import Effect, effects
-from admit_cli.model.plane import choose_plane
-from admit_cli.model.trained import Model
-from admit_cli.preparing.names import is_id_name
+import numpy as np
+
+from admit_cli.model.effects import Effect, effects, usual_range
+from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP
+from admit_cli.model.trained import Coefficient, Model
+from admit_cli.preparing.names import is_personal_name
 from admit_cli.preparing.options import Labels
-from admit_cli.preparing.screening import MANY_LEVELS
-from admit_cli.scoring.plotted import Sample
+from admit_cli.scoring.scorer import Scored
+from admit_cli.scoring.tally import Tally
 from admit_cli.sources.options import Input
 from admit_cli.support.notices import Refusal, option
-from admit_cli.tasks.boundary import Boundary, boundary
+from admit_cli.support.sums import add
 from admit_cli.tasks.evaluate import Evaluation, evaluate
 
-# A smaller group's figures could be traced to a person.
-SMALLEST_GROUP = 5
+OTHERS = "All others"
 
 
 class Report(NamedTuple):
     model: Model
     effects: list[Effect]
+    coefficients: list[Coefficient]  # Empty where the equation cannot be shown.
     evaluation: Evaluation
-    boundary: Boundary | None
-    hidden_groups: int
+    years: dict[str, Tally]
 
 
 def report(model: Model, given: Input, labels: Labels, threshold: float, by: str | None) -> Report:
-    categories = model.schema.categories
-    personal = [name for name in [by, *categories] if name is not None and is_id_name(name)]
-    most_levels = max(MANY_LEVELS, model.summary.applicants / SMALLEST_GROUP)
-    personal += [name for name, column in categories.items() if len(column.levels) > most_levels]
-    if personal:
+    year, by_year, lock = model.schema.year, defaultdict[int, Any](float), Lock()
+
+    def count_years(scored: Scored) -> None:
+        seen = scored.seen
+        if year and year.name in seen.values:
+            years, codes = np.unique(seen.values[year.name], return_inverse=True)
+            terms = Tally.terms(scored.log_odds, seen.outcomes, threshold)
+            with lock:
+                for name, sums in zip(
+                    years.tolist(), Tally.sums(terms, seen, codes, len(years)), strict=True
+                ):
+                    by_year[name] += sums
+
+    found = evaluate(model, given, labels, threshold, by, count_years)
+    if min(found.overall.applicants, model.summary.applicants) < SMALLEST_GROUP:
+        raise Refusal(f"A report on fewer than {SMALLEST_GROUP} applicants would expose them.")
+    groups = _with_others(found.groups)
+    if by is not None and is_personal_name(by) and len(groups) < len(found.groups):
         raise Refusal(
-            f"{personal[0]} looks like a column of ids or names, and a report holds none. Leave "
-            f"it out of {option('by')}, and train with it in {option('ignore')}."
+            f"{by} looks like a column of ids or names, and a report holds none. Choose another "
+            f"for {option('by')}."
         )
-    plane = choose_plane(model) if model.schema.numbers else None
-    sample = None if plane is None else Sample(plane)
-    evaluation = evaluate(model, given, labels, threshold, by, *([sample.add] if sample else []))
-    shown = {n: g for n, g in evaluation.groups.items() if g.applicants >= SMALLEST_GROUP}
+    scale = found.overall.applicants / (sum(sums[0] for sums in by_year.values()) or 1)
+    years = {str(name): Tally(*(by_year[name] * scale).tolist()) for name in sorted(by_year)}
+    shown = replace(found, groups=groups, calibration=_wider_bands(found.calibration))
     return Report(
-        model,
-        effects(model),
-        replace(evaluation, groups=shown),
-        boundary(model, plane, threshold, sample.plotted()) if plane and sample else None,
-        len(evaluation.groups) - len(shown),
+        model, effects(model, private=True), _shown_terms(model), shown, _with_others(years)
     )
+
+
+def _with_others(groups: dict[str, Tally]) -> dict[str, Tally]:
+    """Small groups are joined, with as many more as stop the totals from giving one away."""
+    hidden: list[str] = []
+    for name in sorted(groups, key=lambda name: groups[name].applicants):
+        joined = sum(groups[other].applicants for other in hidden)
+        is_exposed = hidden and (len(hidden) == 1 or joined < SMALLEST_GROUP)
+        if not (is_exposed or groups[name].applicants < SMALLEST_GROUP):
+            break
+        hidden.append(name)
+    others = {OTHERS: reduce(add, (groups[name] for name in hidden))} if hidden else {}
+    return {name: groups[name] for name in groups if name not in hidden} | others
+
+
+def _wider_bands(bands: dict[tuple[float, float], Tally]) -> dict[tuple[float, float], Tally]:
+    joined: dict[tuple[float, float], Tally] = {}
+    rest = sum(tally.applicants for tally in bands.values())
+    for (low, high), tally in bands.items():
+        last = next(reversed(joined), None)
+        is_joined = last and min(joined[last].applicants, rest) < SMALLEST_GROUP
+        rest -= tally.applicants
+        if last and is_joined:
+            low, tally = last[0], add(joined.pop(last), tally)
+        joined[low, high] = tally
+    return joined
+
+
+def _shown_terms(model: Model) -> list[Coefficient]:
+    """All but those that stand for a handful of applicants."""
+    schema, hidden = model.schema, set[str]()
+    for name, category in schema.categories.items():
+        rare = [code for code in range(len(category.levels)) if category.counts(code)[0] is None]
+        if rare[:1] == [0] and not category.is_pooled:  # Every other level is measured from it.
+            return []
+        hidden.update(f"{name}={category.levels[code]}" for code in rare)
+    for name, column in schema.numbers.items():
+        hidden.update([f"{name}={NOT_GIVEN}"] if column.gaps < SMALLEST_GROUP else [])
+        hidden.update([] if usual_range(model, column) else [name])
+    shown = [c for c in model.coefficients() if c.term not in hidden]
+    return [] if model.summary.shape == "smooth" else shown

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -21,27 +21,29 @@ def check_picture(place: str | os.PathLike[str] | None, *in_use: object) -> None
         check_destination(Path(place), "plot", *in_use)
 
 
-def picture_of(record: Record, kind: str, figure: str | None = None) -> bytes:
-    """`figure` names a module of `figures`, and by default the one named after the record."""
-    from admit_cli.views.figures.style import rendered
-
-    module = import_module(f"admit_cli.views.figures.{figure or type(record).__name__.lower()}")
-    return rendered(partial(module.figure, record), kind)
-
-
 @contextmanager
 def drawing(
     record: Record, place: str | os.PathLike[str] | None, figure: str | None = None
-) -> Iterator[None]:
-    """The picture is written first, but takes its place only if the block succeeds too."""
-    with ExitStack() as stack:
-        if place is not None:
-            file = stack.enter_context(replacing(Path(place)))
-            file.write(picture_of(record, Path(place).suffix[1:].lower(), figure))
-            file.flush()
-        yield
+) -> Iterator[list[str]]:
+    """The picture is written first, but takes its place only if the block succeeds too.
+
+    `figure` names a module of `figures`, and by default the one named after the record.
+    """
+    if place is None:
+        yield []
+        return
+    from admit_cli.views.figures.style import rendered
+
+    module = import_module(f"admit_cli.views.figures.{figure or type(record).__name__.lower()}")
+    picture, notices = rendered(partial(module.figure, record), Path(place).suffix[1:].lower())
+    with replacing(Path(place)) as file:
+        file.write(picture)
+        file.flush()
+        yield notices
 
 
-def draw(record: Record, place: str | os.PathLike[str] | None, figure: str | None = None) -> None:
-    with drawing(record, place, figure):
-        pass
+def draw(
+    record: Record, place: str | os.PathLike[str] | None, figure: str | None = None
+) -> list[str]:
+    with drawing(record, place, figure) as notices:
+        return notices

@@ -8,7 +8,7 @@ import numpy as np
 from admit_cli.model.logistic import reaches
 from admit_cli.model.summary import Summary
 from admit_cli.support.arrays import Floats
-from admit_cli.support.phrases import chance, exact_percent, number
+from admit_cli.support.phrases import chance, exact_percent, listing, number
 from admit_cli.tasks.boundary import Boundary
 from admit_cli.views.terminal.model import SOLVERS
 
@@ -36,10 +36,10 @@ def crowds(found: Boundary) -> list[Crowd]:
     if found.plane.y is None:
         y = np.where(np.isnan(outcomes), chances, outcomes)
     is_fraction = bool(((outcomes > 0) & (outcomes < 1)).any())
-    cut, said = found.threshold, exact_percent(found.threshold)
+    cut, said, words = found.threshold, exact_percent(found.threshold), found.model.words
     kinds = {
-        "rejected": (f"outcome under {said}" if is_fraction else "rejected", outcomes < cut),
-        "admitted": (f"outcome {said} or more" if is_fraction else "admitted", outcomes >= cut),
+        "rejected": (f"outcome under {said}" if is_fraction else words.no, outcomes < cut),
+        "admitted": (f"outcome {said} or more" if is_fraction else words.yes, outcomes >= cut),
         "unknown": ("applicant", np.isnan(outcomes)),
     }
     wrong = (reaches(chances, cut) != (outcomes >= cut)) & ~np.isnan(outcomes) & (not is_fraction)
@@ -48,6 +48,10 @@ def crowds(found: Boundary) -> list[Crowd]:
         for kind, (label, here) in kinds.items()
         if here.any()
     ]
+
+
+def levels_of(found: Boundary) -> str:
+    return listing([f"{n}={v}" for n, v in found.model.schema.spell(found.plane.levels).items()])
 
 
 def marked(found: Boundary) -> Series | None:

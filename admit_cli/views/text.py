@@ -1,12 +1,9 @@
 """What a view says, apart from where: the terminal and the report show the same tables."""
 
-import csv
-import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from admit_cli.model.values import defuse
 from admit_cli.support.phrases import listing, number, percent
 
 _CONTROLS = re.compile(
@@ -19,11 +16,22 @@ class Grid(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str = ""
+    text_places: Collection[int] = ()  # Columns after the first that hold words, not figures.
+    widths: Sequence[int] = ()  # Fixed, for a table that is printed in parts.
+    is_continued: bool = False
 
 
 def inert(text: str) -> str:
     """Spell out the characters that could steer a terminal or reorder a line."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def inert_lines(text: str) -> str:
+    """The same, but for tabs and line ends."""
+    return "".join(
+        part if place % 2 else inert(part)
+        for place, part in enumerate(re.split(r"(\t|\r?\n)", text))
+    )
 
 
 def share(value: float | None) -> str:
@@ -46,15 +54,3 @@ def signed_terms(terms: Sequence[tuple[float, str]]) -> list[str]:
 def held_sentence(held: dict[str, str]) -> str:
     values = [f"{name}={value}" for name, value in held.items()]
     return f"Held at {listing(values)}." if values else ""
-
-
-def keyed_csv(key: str, records: Mapping[str, Mapping[str, object]]) -> bytes:
-    """A JSON object of flat records as CSV, with their keys in a first column."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([defuse(key), *next(iter(records.values()))])
-    for name, record in records.items():
-        writer.writerow(
-            [defuse(name), *(round(v, 6) if isinstance(v, float) else v for v in record.values())]
-        )
-    return text.getvalue().encode(errors="replace")

@@ -51,11 +51,12 @@ def test_json_keys(saved_model, words, keys):
 def test_the_outputs_name_chooses_its_format(saved_model):
     admit("predict", "45,85", "--output", "a.json")
     assert json.loads(Path("a.json").read_text())["values"] == {"exam1": 45, "exam2": 85}
-    admit("predict", EXAMS, "--output", "a.xlsx", code=2)
+    admit("predict", EXAMS, "--output", "a.pdf", code=2)
+    admit("predict", EXAMS, "--output", "a.csv", "--format", "json", code=2)
 
 
 def test_a_chance_never_reads_as_certain(saved_model):
-    done = admit("predict", 450, 85)
+    done = admit("predict", 450, 85, "--extrapolate")
     assert ">99.9%" in done.stdout and "100" not in done.stdout.partition("Based")[0]
     assert "exam1" in done.stderr
 

@@ -56,12 +56,13 @@ def test_a_replaced_file_keeps_its_mode_and_its_links():
     assert Path("real").stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_a_signal_in_the_middle_of_a_write(saved_model, name):
     Path("out.csv").write_text("old")
 
     def heed_interrupts():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
     words = [ADMIT, "predict", "--output", "out.csv"]
     with subprocess.Popen(words, preexec_fn=heed_interrupts, **PIPES) as process:

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -9,7 +11,7 @@ from admit_cli.fitting.firth import firth
 from admit_cli.fitting.fit import fit
 from admit_cli.fitting.separation import separating_terms
 from tests.fitting.oracles import firth_fit, is_separated
-from tests.support import applicants, asked, coefficients, notices, trained
+from tests.support import applicants, asked, coefficients, notices, refusal, trained
 
 
 @settings(max_examples=settings().max_examples * 5)
@@ -94,3 +96,10 @@ def test_firth_finds_the_better_of_two_optima():
     design = Design.from_matrix(matrix, 1 * (matrix @ rng.normal(size=11) > 0))
     from_zero = firth(design, (1,), np.zeros(11))
     assert fit(design, np.zeros(11)).trace[-1] < from_zero.trace[-1] - 0.3
+
+
+def test_a_failed_linear_program_proves_nothing(monkeypatch):
+    failed = SimpleNamespace(status=4, success=False, x=None)
+    monkeypatch.setattr("scipy.optimize.linprog", lambda *_, **__: failed)
+    table = applicants()
+    assert "separation" in refusal(table.assign(admitted=1 * (table.exam1 + table.exam2 > 130)))

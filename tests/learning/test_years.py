@@ -61,7 +61,8 @@ def test_each_college_has_its_own_step(table):
     groups = library.forecast(model, pool, by="college").groups
     alone = library.forecast(model, pool[pool.college == "college 1"]).overall
     assert groups["college 1"] == pytest.approx(alone)
-    assert model.unknowns(values := model.schema.typical_values(), model.encode(values)).own > 0
+    values = model.schema.typical_values()
+    assert model.unknowns(values, model.encode(values)).own > 0
 
 
 def test_one_year_says_that_policy_is_assumed(table):

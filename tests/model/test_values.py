@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from admit_cli.model.values import Notation, defuse, fold, tidy
+from admit_cli.model.spelling import fold, tidy
+from admit_cli.model.values import Notation, defuse
 
 POINT, COMMA, UNKNOWN = Notation(".", True), Notation(",", True), Notation()
 

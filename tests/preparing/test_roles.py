@@ -78,7 +78,7 @@ def test_text_that_is_no_category():
 def test_zero_among_scores_far_from_it(code):
     table = TABLE.assign(exam1=(2.3 + TABLE.exam1 / 60).round(2))
     table.loc[:9, "exam1"] = code
-    assert f"--na {code}" in refusal(table)
+    assert f"--na exam1={code}" in refusal(table)
     assert_fits_like(trained(table, na=(str(code),), missing="drop"), table[10:])
 
 
@@ -127,7 +127,9 @@ def test_numbers_are_ids_by_name(name):
 
 @pytest.mark.parametrize("name", ["hours", "paid", "student_score", "rank"])
 def test_distinct_whole_numbers_can_be_scores(name):
-    table = TABLE.assign(**{name: range(120)})
+    table = TABLE.assign(
+        **{name: np.random.default_rng(0).permutation(120) * (1 if name == "rank" else 3)}
+    )
     assert_fits_like(trained(table), table)
 
 
@@ -230,7 +232,7 @@ def test_a_decisive_far_out_value_is_asked_about(value, rows):
     wrong_side = table.index[table.admitted == (value < 0)][:rows]
     table.loc[wrong_side, "exam1"] = value
     message = refusal(table)
-    assert f" {wrong_side[0] + 2}" in message and f"--na {value:.0f}" in message
+    assert f" {wrong_side[0] + 2}" in message and f"--na exam1={value:.0f}" in message
     assert_fits_like(trained(table, na=(str(value),), missing="drop"), TABLE.drop(wrong_side))
     assert trained(table, keep_outliers=True).summary.failure is None
 

@@ -1,10 +1,12 @@
 """A file as people save it gives the clean file's answer, or a message with the line."""
 
+import bz2
 import gzip
 import io
+import lzma
+import sys
 import zipfile
 
-import openpyxl
 import pandas as pd
 import pytest
 
@@ -33,7 +35,22 @@ def workbook(**sheets):
     return buffer.getvalue()
 
 
+def zipped(**tables):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in tables.items():
+            archive.writestr(f"{name}.csv", text)
+    return buffer.getvalue()
+
+
 SAVED = {
+    "zip": zipped(intake=CLEAN, readme="About"),
+    "bzip2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode("utf-16")),
+    "JSON Lines": TABLE.to_json(orient="records", lines=True),
+    "Parquet": TABLE.to_parquet(),
+    "joined by cat": lines(HEADER, *ROWS[:70], HEADER, *ROWS[70:]),
+    "names in single quotes": lines("'exam1','exam2','admitted'", *ROWS),
+    "guarded numbers": lines(HEADER, *('="' + row.replace(",", '",', 1) for row in ROWS)),
     "semicolons": CLEAN.replace(",", ";"),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "quoted decimal commas": TABLE.to_csv(index=False, decimal=","),
@@ -154,7 +171,12 @@ BROKEN = {
         lines("id," + HEADER, *("7," + row for row in ROWS), "Mean,65,64,", "Max,99,99,1"),
         ["line 122", "averages"],
     ),
-    "header again": (CLEAN + CLEAN, ["line 122"]),
+    "header in another order": (CLEAN + "exam2,exam1,admitted\n", ["line 122", "another order"]),
+    "stata": (b"<stata_dta><header>", ["Stata"]),
+    "tar": (b"table.csv".ljust(257, b"\0") + b"ustar", ["tar archive"]),
+    "two in a zip": (zipped(a=CLEAN, b=CLEAN), ["a.csv and b.csv"]),
+    "cut xz": (lzma.compress(CLEAN.encode())[:-30], ["Cannot read"]),
+    "broken JSON": ('{"a": 1}\n\n{"a": \n', ["line 3"]),
     "after a blank and a break": (
         lines("id," + HEADER, '"a\nb",1,2,1', "", *("x," + row for row in ROWS), "x,oops,2,1"),
         ["line 125", "oops"],
@@ -185,14 +207,27 @@ def test_sheets():
     assert "autumn or spring" in refusal(book, sheet="summer")
 
 
-def test_limits_on_lines_columns_and_workbooks(monkeypatch):
+@pytest.mark.parametrize(
+    ("encoding", "cities"),
+    [
+        ("utf-8", ["Ö", "DE"]),
+        ("cp1251", ["Москва", "Казань"]),
+        ("cp1250", ["Łódź", "Kraków"]),
+        ("gbk", ["北京大学", "清华大学"]),
+    ],
+)
+def test_the_encoding_is_guessed_and_a_guess_is_named(encoding, cities):
+    model = trained(TABLE.assign(city=cities * 60).to_csv(index=False).encode(encoding))
+    assert set(model.schema.columns["city"].levels) == set(cities)
+    assert ("--encoding" in notices(model)) == (encoding != "utf-8")
+
+
+def test_without_pyarrow_the_message_says_how_to_get_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
+    assert "[parquet]" in refusal(SAVED["Parquet"])
+
+
+def test_limits_on_lines_and_columns():
     assert "line 122: longer" in refusal(CLEAN + "x" * (limits.LINE_BYTES + 1))
     assert "10,000 columns" in refusal(("1," * limits.COLUMNS + "1\n") * 3)
-    book, buffer = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = book.active["XFD1000000"] = 1
-    book.save(buffer)
-    assert "limit for a workbook" in refusal(buffer.getvalue())
-    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 100_000)
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", " " * 200_000)
-    assert "limit for a workbook" in refusal(buffer.getvalue())
+    assert "longer" in refusal(bz2.compress(b"x" * (2 * limits.LINE_BYTES)))

@@ -13,9 +13,11 @@ def test_the_answer_gives_the_chance_and_the_range_ends_where_the_interval_does(
     model = trained(DATA / "curved.csv", degree=degree, l2=1.0)
     (found,) = needed(model, [f"exam1={score}"], chance).needs
     for value in filter(None, [found.value, *found.other_crossings]):
-        assert asked(model, score, value).probability == pytest.approx(chance, rel=1e-6)
+        assert asked(model, score, value, extrapolate=True).probability == pytest.approx(
+            chance, rel=1e-6
+        )
     for edge in filter(None, [found.low, found.high]):
-        at_edge = asked(model, score, edge)
+        at_edge = asked(model, score, edge, extrapolate=True)
         assert min(abs(at_edge.low - chance), abs(at_edge.high - chance)) < 1e-6
 
 
@@ -58,3 +60,11 @@ def test_which_columns_are_answered():
         needed(model, words[1:], 0.5)
     with pytest.raises(Refusal, match="test_score and interview"):
         needed(model, words[:3], 0.5)
+
+
+def test_out_of_reach_gives_the_best_chance_within_it():
+    model = trained(applicants())
+    found = needed(model, ["exam1=31"], 0.99)
+    best = asked(model, 31, model.schema.numbers["exam2"].high).probability
+    assert found.needs[0].best_chance == pytest.approx(best)
+    assert f"{best:.1%}" in repr(found) and f"{found.needs[0].value:.0f}" not in repr(found)

@@ -1,12 +1,14 @@
 import io
 import json
+import subprocess
 from functools import partial
 
 import pandas as pd
 import pytest
 
+from admit_cli import library
 from admit_cli.support.notices import Refusal
-from tests.support import DATA, applicants, asked, oracle, refusal, scored, trained
+from tests.support import ADMIT, DATA, applicants, asked, oracle, refusal, scored, trained
 
 
 @pytest.fixture
@@ -41,8 +43,8 @@ def test_bad_values_are_refused(model, words):
 
 
 def test_a_value_outside_the_training_range_is_noticed(model):
-    assert "exam1 = 450" in asked(model, 450, 85).notices[0]
-    assert "in 2 rows" in scored(model, "450,85\n45,85\n-4,85\n")[1]
+    assert "exam1 = 120" in asked(model, 120, 85).notices[0]
+    assert "in 2 rows" in scored(model, "120,85\n45,85\n-4,85\n")[1]
 
 
 @pytest.mark.parametrize(
@@ -144,3 +146,34 @@ def test_a_separable_file_does_not_leave_sure_cases_too_close_to_call(degree):
     assert ((output.low < 0.5) & (output.high > 0.5)).sum() < 20
     assert output.probability.notna().all()
     assert not any(asked(model, score, score).too_close_to_call for score in (35, 90, 99))
+
+
+def test_a_value_far_outside_is_refused_or_left_unscored(model):
+    assert "--extrapolate" in refusal(model, lambda m: asked(m, 600, 85))
+    assert scored(model, "600,85\n45,85\n")[0].startswith("600,85,,\n45,85,0.")
+    assert scored(model, "600,85\n", extrapolate=True)[0].endswith(",1\n")
+
+
+@pytest.mark.parametrize("verb", [library.predict, library.forecast, library.evaluate])
+def test_a_file_on_another_scale_is_refused(model, verb):
+    fractions = applicants().assign(exam2=lambda table: table.exam2 / 100)
+    assert "another scale" in refusal(fractions, partial(verb, model))
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "cause"),
+    [
+        (b"exam1,exam2\n90,40\n", b"exam2,exam1\n40,90\n", b"another order"),
+        (b"exam1;exam2\n45,500;85\n", b"45.5;85\n", b"decimal mark"),
+        (b'{"exam1":90,"exam2":40}\n', b"90,40\n", b"JSON"),
+    ],
+)
+def test_a_slow_pipe_is_answered_at_once_and_stops_when_contradicted(
+    saved_model, first, later, cause
+):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([ADMIT, "predict"], bufsize=0, **pipes) as process:
+        process.stdin.write(first)
+        assert all(process.stdout.readline() for _ in first.splitlines())
+        rest, errors = process.communicate(later)
+    assert (process.returncode, rest) == (2, b"") and cause in errors

@@ -11,7 +11,17 @@ from admit_cli.scoring.plotted import MOST_POINTS
 from admit_cli.support.notices import Refusal
 from admit_cli.views.figures.boundary import figure
 from admit_cli.views.terminal.plots import boundary_plot
-from tests.support import DATA, admit, applicants, asked, coefficients, trained, written
+from tests.support import (
+    DATA,
+    admit,
+    applicants,
+    asked,
+    coefficients,
+    colleges,
+    notices,
+    trained,
+    written,
+)
 
 
 @pytest.mark.parametrize("threshold", [0.5, 0.8])
@@ -92,7 +102,29 @@ def test_names_stay_text_and_people_stay_out_of_the_report():
     admit("report", "-", "--output", "r.html", "--by", "who", stdin=Path(file).read_bytes())
     page = Path("r.html").read_text(encoding="utf-8")
     pictures = [base64.b64decode(code).decode() for code in re.findall(r'base64,([^"]+)', page)]
-    assert len(pictures) == 5 and "$x^$" in "".join(pictures)
+    assert len(pictures) == 4 and "$x^$" in "".join(pictures)
     assert "&lt;b&gt;a" in page and "not merit" in page
     assert not re.search(r"<b>a|Person\d|<script|\x1b", page + "".join(pictures))
     assert "://" not in page
+
+
+def test_a_scattergram_holds_one_colleges_applicants():
+    table, _ = colleges(900, 3)
+    table["extra"] = table.test.sample(frac=0.3, random_state=0).to_numpy().tolist() + [None] * 630
+    found = library.boundary(library.train(table), table, at={"college": "college 1"}, plot="a.svg")
+    assert sorted(found.applicants.x) == sorted(table.gpa[table.college == "college 1"])
+    assert found.held["extra"] == "(not given)"
+    assert "boundary: college=college 1" in Path("a.svg").read_text(encoding="utf-8")
+
+
+def test_a_letter_that_no_font_has_is_reported(monkeypatch):
+    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", list)
+    model = library.train(applicants().rename(columns={"exam1": "数学"}))
+    assert "No installed font" in notices(library.boundary(model, plot="a.png"))
+    assert "font" not in notices(library.boundary(model, plot="a.svg"))
+
+
+def test_effects_are_drawn_and_put_in_words():
+    library.save(library.train(colleges(6000)[0]), "admit.joblib")
+    assert re.search(r"test .* steep from 5\d to 6\d", admit("show", "--plot", "e.svg").stdout)
+    assert "college 1" in Path("e.svg").read_text(encoding="utf-8")

@@ -4,11 +4,12 @@ from typer import Option
 
 from admit_cli import library
 from admit_cli.cli import options as o
+from admit_cli.sinks.formats import written
+from admit_cli.views.columns import keyed_columns
 from admit_cli.views.terminal.console import notify, present, watching, write
-from admit_cli.views.text import keyed_csv
 
 
-@o.takes(o.Outcomes, o.Counts, o.Columns, o.Fitting, o.Reading)
+@o.takes(o.Outcomes, o.Counts, o.Columns, o.Fitting, o.Solving, o.Reading)
 def backtest(
     file: o.File,
     plot: o.Plot = None,
@@ -25,6 +26,6 @@ def backtest(
         found = library.backtest(file, plot=plot, **options)
     if output_format == "csv":
         notify(found.notices)
-        write(keyed_csv("year", found.to_dict()["years"]))
+        write(written("csv", [keyed_columns("year", found.to_dict()["years"])]))
     else:
         present(found, output_format)

@@ -13,7 +13,7 @@ from admit_cli.views.terminal.console import present, watching
 
 @o.takes(o.Outcomes, o.Scoring, o.Reading)
 def boundary(
-    file: Annotated[str | None, Argument(metavar="FILE", help="Applicants to draw.")] = None,
+    file: Annotated[o.Many, Argument(metavar="FILE", help="Applicants to draw.")] = None,
     model: o.ModelPath = DEFAULT_PATH,
     threshold: o.Threshold = 0.5,
     x: Annotated[str | None, Option("--x", metavar="COL", help="The column across.")] = None,
@@ -26,20 +26,21 @@ def boundary(
     output_format: o.Format = "table",
     **options: Any,
 ) -> None:
-    """Draw the line between predicted admission and rejection.
+    """Draw the line on which the chance equals the threshold.
 
     Example: admit boundary data/exams.csv --mark 45,85 --plot boundary.png
     """
     from admit_cli.views.terminal.plots import boundary_plot
 
-    trained, words = saved_model(model, plot=plot), mark.split(",") if mark else []
+    trained, words = saved_model(model, file or (), plot=plot), mark.split(",") if mark else []
     if bare := [word for word in at or [] if "=" not in word]:
         raise Refusal(f"--at takes NAME=VALUE, not {quoted(bare[0])}.")
+    held = named(trained.schema, at or [])
     marked = named(trained.schema, words) if "=" in (mark or "") else words
     with watching():
         found = library.boundary(
-            trained, file, threshold=threshold, x=x, y=y, at=named(trained.schema, at or []),
-            mark=marked, plot=plot, **options,
+            trained, file or None, threshold=threshold, x=x, y=y, at=held, mark=marked, plot=plot,
+            **options,
         )  # fmt: skip
     present(found, output_format, boundary_plot(found) if output_format == "table" else None)
     raise Exit(1 if found.applicants and found.applicants.unscored else 0)

@@ -22,7 +22,7 @@ def evaluate(
 
     Example: admit evaluate data/exams.csv --plot quality.png
     """
-    trained = saved_model(model, plot=plot)
+    trained = saved_model(model, file, plot=plot)
     with watching():
         found = library.evaluate(trained, file, threshold=threshold, by=by, plot=plot, **options)
     present(found, output_format)

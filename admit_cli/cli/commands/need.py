@@ -15,7 +15,9 @@ def need(
         o.Many,
         Argument(metavar="VALUES", help="Every value but one, or every value, as NAME=VALUE."),
     ] = None,
-    chance: Annotated[float, Option(help="The chance to reach.")] = 0.5,
+    chance: Annotated[
+        float, Option(metavar="P", parser=o.chance, help="The chance to reach: 0.8 or 80%.")
+    ] = 0.5,
     model: o.ModelPath = DEFAULT_PATH,
     output_format: o.Format = "table",
     **options: Any,

@@ -9,16 +9,17 @@ from typer import Argument, Exit, Option
 from admit_cli import library
 from admit_cli.cli import options as o
 from admit_cli.cli.saved import DEFAULT_PATH, saved_model
-from admit_cli.cli.values import example, is_value, named, unpacked
+from admit_cli.cli.values import is_value, named, prompted, unpacked
 from admit_cli.model.trained import Model
 from admit_cli.scoring.options import Asked
+from admit_cli.sinks.formats import OutputKind, kind_for, written
 from admit_cli.sources.options import Input
-from admit_cli.support.atomic import check_destination
+from admit_cli.support.atomic import is_stream
 from admit_cli.support.keywords import Keywords
 from admit_cli.support.notices import Refusal
-from admit_cli.tasks.answer import Answer
-from admit_cli.views.terminal.answer import answer_as_csv
+from admit_cli.views.columns import answer_columns
 from admit_cli.views.terminal.console import (
+    console,
     destination,
     notify,
     parts_of,
@@ -27,27 +28,35 @@ from admit_cli.views.terminal.console import (
     watching,
 )
 
+_KINDS: dict[str | None, OutputKind] = {"table": "table", "json": "json", "csv": "text"}
+
 
 @o.takes(o.Scoring, o.Reading)
 def predict(
     values: Annotated[
-        o.Many, Argument(metavar="VALUES|FILE", help="One applicant's values, or a file of many.")
+        o.Many, Argument(metavar="VALUES|FILE", help="One applicant's values, or files of many.")
     ] = None,
     model: o.ModelPath = DEFAULT_PATH,
+    each: Annotated[
+        str | None, Option(metavar="COL", help="List the chance at every level of a category.")
+    ] = None,
     threshold: o.Threshold = 0.5,
     explain: Annotated[
-        bool, Option("--explain", help="Show each column's push, for one applicant.")
+        bool, Option("--explain", help="Show or append each column's push.")
     ] = False,
     interval: Annotated[
         bool, Option("--interval", help="Append the 95% interval to each row of a file.")
     ] = False,
     prefix: Annotated[str, Option(metavar="TEXT", help="Put this before the new names.")] = "",
     output: Annotated[
-        Path | None, Option(metavar="FILE", help="Write here, whole or not at all.")
+        Path | None, Option(metavar="FILE", help="Write a .csv, .tsv, .jsonl, .xlsx or .parquet.")
+    ] = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the list: PNG, SVG or PDF.")
     ] = None,
     output_format: Annotated[
         Literal["table", "json", "csv"] | None,
-        Option("--format", help="Default: a table, but CSV for a file scored off a terminal."),
+        Option("--format", help="Default: a table, but the input's format off a terminal."),
     ] = None,
     **options: Any,
 ) -> None:
@@ -55,62 +64,53 @@ def predict(
 
     Example: admit predict 45 85
 
+    Example: admit predict gpa=3.7 sat=1400 --each college
+
     Example: admit predict data/new_applicants.csv --output scored.csv
     """
-    trained, words = saved_model(model, output=output), values or []
-    asked = Asked(threshold, explain, interval, prefix)
-    if not words and (sys.stdin is None or sys.stdin.isatty()):
-        raise Refusal(f"Give a FILE, or one applicant's values, as in: {example(trained.schema)}")
+    is_typing = not values and sys.stdin is not None and sys.stdin.isatty()
+    words = values or ([] if is_typing or each else ["-"])
+    trained = saved_model(model, words, output=output, plot=plot)
+    asked = Asked(threshold, explain, interval, prefix, each)
+    schema, table = trained.schema, Keywords(options).take_last(Input, words)
+    kind = kind_for(output, output_format) if output else _KINDS.get(output_format)
     if len(words) == 1 and not os.path.exists(words[0]):
-        words = unpacked(trained.schema, words[0])
-    chosen = output_format if output is None else _format_for(output, output_format)
-    if len(words) > 1 or (words and is_value(trained.schema, words[0])):
-        given = named(trained.schema, words)
-        _write_one(
-            library.predict(trained, given, **asdict(asked), **options), asked, output, chosen
-        )
-    else:
-        table = Keywords(options).take_last(Input, words[0] if words else "-")
-        check_destination(output, "output", table.file)
-        _write_all(trained, table, asked, output, chosen)
-
-
-def _write_one(found: Answer, asked: Asked, output: Path | None, output_format: str | None) -> None:
+        words = unpacked(schema, words[0])
+    may_be_files = len(words) == 1 or any(map(os.path.exists, words))
+    if may_be_files and not any(is_value(schema, word) for word in words):
+        if plot:
+            raise Refusal("--plot draws one applicant's list. Give values in place of a FILE.")
+        _write_all(trained, table, asked, output, kind)
+        return
+    given = prompted(schema, table.notation, each) if is_typing else named(schema, words, each)
+    found = library.predict(trained, given, plot=plot, **asdict(asked), **options)
     notify(found.notices)
     with destination(output) as write:
-        if output_format == "json":
-            show_json(found.to_dict(), write)
-        elif output_format == "csv":
-            write(answer_as_csv(found, asked))
+        if kind == "json":
+            show_json(found.to_dict(), write, on_one_line=bool(output and output.suffix != ".json"))
+        elif output or kind == "text":
+            write(written(kind or "csv", [answer_columns(found, asked)]))
         else:
             show(*parts_of(found))
 
 
 def _write_all(
-    model: Model, table: Input, asked: Asked, output: Path | None, output_format: str | None
+    model: Model, table: Input, asked: Asked, output: Path | None, kind: OutputKind | None
 ) -> None:
     from admit_cli.tasks.predict import predictions
     from admit_cli.views.terminal.scored import show_first_rows
 
-    on_screen = output is None and sys.stdout.isatty()
-    chosen = output_format or ("table" if on_screen else "csv")
+    on_screen = output is None and console().is_terminal
     with (
         destination(output) as write,
         watching(not on_screen),
         predictions(model, table, asked) as rows,
     ):
-        if chosen == "table":
+        if kind == "table" or (on_screen and not kind):
             show_first_rows(rows)
         else:
-            for piece in rows.written(as_json=chosen == "json"):
+            to_file = output is not None and not is_stream(output)
+            for piece in rows.written(kind or rows.own_kind, to_file):
                 write(piece)
     notify(rows.scorer.notices())
     raise Exit(1 if rows.scorer.unscored else 0)
-
-
-def _format_for(output: Path, asked: str | None) -> Literal["json", "csv"]:
-    suffix = output.suffix.lower()
-    if asked == "table" or suffix in (".xlsx", ".xls", ".ods", ".gz", ".zip", ".parquet"):
-        raise Refusal("--output writes plain CSV or JSON. Name a .csv or .json file.")
-    is_json = asked == "json" if asked else suffix in (".json", ".jsonl", ".ndjson")
-    return "json" if is_json else "csv"

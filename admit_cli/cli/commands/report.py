@@ -7,7 +7,7 @@ from admit_cli.cli import options as o
 from admit_cli.cli.saved import DEFAULT_PATH, saved_model
 from admit_cli.preparing.options import Labels
 from admit_cli.sources.options import Input
-from admit_cli.support.atomic import check_destination, replacing
+from admit_cli.support.atomic import replacing
 from admit_cli.support.keywords import Keywords
 from admit_cli.support.notices import with_flags
 from admit_cli.views.terminal.console import notify, show, show_json, watching
@@ -30,9 +30,8 @@ def report(
     from admit_cli.tasks import report as task
     from admit_cli.views.report import as_html
 
-    trained, keywords = saved_model(model, output=output), Keywords(options)
+    trained, keywords = saved_model(model, file, output=output), Keywords(options)
     labels, table = keywords.take(Labels), keywords.take_last(Input, file)
-    check_destination(output, "output", file)
     with watching():
         found = task.report(trained, table, labels, threshold, by)
     with replacing(output) as page:

@@ -22,7 +22,7 @@ from admit_cli.views.terminal.console import (
 )
 
 
-@o.takes(o.Outcomes, o.Counts, o.Columns, o.Fitting, o.Reading)
+@o.takes(o.Outcomes, o.Counts, o.Columns, o.Fitting, o.Solving, o.Reading)
 def train(
     file: o.File,
     model: o.ModelPath = DEFAULT_PATH,

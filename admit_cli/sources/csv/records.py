@@ -4,6 +4,7 @@ pandas pads short rows, cuts long ones and lets stray quotes swallow rows, all i
 These checks come first, on the bytes.
 """
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -59,20 +60,47 @@ class Records(NamedTuple):
         return causes | dict.fromkeys(self._summaries(layout), SUMMARY_ROW)
 
     def _summaries(self, layout: Layout) -> list[int]:
-        """Narrow the rows down a letter at a time, and read only those that are left."""
-        data, rows = self.data, np.flatnonzero(_MAY_OPEN_A_WORD[self.data[self.starts]])
-        places = self.starts[rows] + (data[self.starts[rows]] <= QUOTE)
-        for letter in range(5):
+        words, separator = layout.summary_words, layout.separator
+        firsts = (
+            (row, self.text(row).decode(errors="replace").partition(separator)[0])
+            for row in self.headed_by(words, separator)
+        )
+        return [row for row, first in firsts if is_summary_word(first, words)]
+
+    def text(self, row: int) -> bytes:
+        return self.data[self.starts[row] : self.stops[row]].tobytes()
+
+    def headed_by(self, words: Collection[str], separator: str) -> list[int]:
+        """The few rows that may start with one of the words, narrowed down a letter at a time."""
+        rows = np.flatnonzero(_MAY_OPEN_A_WORD[self.data[self.starts]])
+        places = self.starts[rows] + (self.data[self.starts[rows]] <= QUOTE)
+        spellings = [word.encode() for word in words]
+        for letter in range(max(map(len, spellings), default=0) + 1):
+            if len(rows) < 3:
+                break
             wanted = np.zeros(256, bool)
-            for word in layout.summary_words:
-                wanted[ord(word[letter]) if letter < len(word) else slice(ord("A"))] = True
-            fits = wanted[data.take(places + letter, mode="clip") | 32]
-            fits |= data.take(places + letter, mode="clip") == ord(layout.separator)
+            for word in spellings:
+                if letter < len(word):
+                    wanted[[word[letter], word[letter] ^ 32]] = True
+                else:
+                    wanted[: ord("0")] = wanted[[ord(":"), ord(separator)]] = True
+            fits = wanted[self.data.take(places + letter, mode="clip")]
             rows, places = rows[fits], places[fits]
-        texts = (data[place : place + 24].tobytes().decode(errors="replace") for place in places)
-        fields = (text.partition(layout.separator)[0] for text in texts)
-        found = zip(rows.tolist(), fields, strict=True)
-        return [row for row, first in found if is_summary_word(first, layout.summary_words)]
+        return list(rows.tolist())
+
+    def padded_places(self) -> set[int]:
+        """The columns in which some number may start with a 0 and another digit."""
+        data = self.data
+        is_digit = data - np.uint8(ord("0")) < 10
+        is_padding = (data[:-1] == ord("0")) & is_digit[1:]
+        is_padding[1:] &= ~(is_digit[:-2] | (data[:-2] == ord(".")))
+        zeros = np.flatnonzero(is_padding)
+        if not len(zeros):
+            return set()
+        starts = self.starts.take(self.starts.searchsorted(zeros, "right") - 1, mode="clip")
+        separators = np.flatnonzero(self.is_separator)
+        places = separators.searchsorted(zeros) - separators.searchsorted(starts)
+        return set(np.unique(places).tolist())
 
 
 def examine(block: Cut, layout: Layout, label: str) -> Records:

@@ -59,3 +59,25 @@ def _copy_spans(out: Bytes, places: Indices, spans: Spans) -> None:
             target[places + rest] = source[starts + rest]
         longer = np.flatnonzero(lengths > 2 * size)
         places, starts, lengths = places[longer], starts[longer], lengths[longer]
+
+
+def fingerprints(spans: Spans) -> Array:
+    """A 64-bit hash of each span, taken eight bytes at a time."""
+    data, starts, lengths = spans
+    words = _windows(np.append(data, np.zeros(8, np.uint8)), 8).view("<u8")
+    hashes, rows = lengths.astype(np.uint64), np.flatnonzero(lengths)
+    state, starts, lengths = hashes[rows], starts[rows], lengths[rows]
+    while len(rows):
+        word, is_last = words[starts], lengths <= 8
+        if is_ending := is_last.any():
+            word <<= (8 * np.maximum(8 - lengths, 0)).astype(np.uint64)
+        state ^= word
+        for _ in range(2):
+            state *= np.uint64(0x9E3779B97F4A7C15)
+            state ^= state >> np.uint64(32)
+        starts, lengths = starts + 8, lengths - 8
+        if is_ending:
+            hashes[rows] = state
+            rest = np.flatnonzero(~is_last)
+            rows, state, starts, lengths = rows[rest], state[rest], starts[rest], lengths[rest]
+    return hashes

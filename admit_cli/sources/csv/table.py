@@ -4,19 +4,27 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from admit_cli.sources.cells import Cells
+import numpy as np
+
+from admit_cli.model.spelling import fold, tidy
+from admit_cli.model.values import readings
+from admit_cli.sources.cells import Cells, as_words
 from admit_cli.sources.csv import cutting
 from admit_cli.sources.csv.cutting import Cut
 from admit_cli.sources.csv.layout import Layout, detect
 from admit_cli.sources.csv.parsing import read_cells
 from admit_cli.sources.csv.records import Records, examine
+from admit_cli.sources.csv.separators import split
+from admit_cli.sources.csv.splice import fingerprints
+from admit_cli.sources.head import FEWEST_ROWS
 from admit_cli.sources.header import TITLE_ROWS, skipped_titles
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import Chunk, Expected, Source
 from admit_cli.sources.stream import Stream
 from admit_cli.support import limits
-from admit_cli.support.arrays import Indices, Lines
+from admit_cli.support.arrays import Array, Indices, Lines, take_lines
 from admit_cli.support.notices import Refusal, option
+from admit_cli.support.phrases import quoted
 
 HEAD_BYTES = 1 << 16
 
@@ -26,6 +34,16 @@ class CsvSource(Source):
         self.stream, self.label = stream, stream.label
         self._head, layout = _read_head(stream, given, expected)
         self.layout, self.notation = layout, layout.notation
+        # On a slow pipe, the mark may rest on the first row alone.
+        rows = self._head[layout.body_start :]
+        self._head_lines = layout.first_line + rows.count(b"\n")
+        self._is_mark_in_doubt = (
+            not given.decimal
+            and stream.done() is None
+            and rows.count(b"\n") < FEWEST_ROWS
+            and layout.notation.decimal != layout.separator
+            and layout.notation.decimal.encode() in rows
+        )
         self.notices = skipped_titles(layout.title_lines)
         if layout.decimal_out == "," and not layout.notation.settled:
             self.notices.append(
@@ -49,7 +67,50 @@ class CsvSource(Source):
 
     def _examined(self, block: Cut) -> Chunk:
         records = examine(block, self.layout, self.label)
-        return CsvChunk(self, records, records.lines)
+        if headers := self._repeated_headers(records):
+            records = records.take(np.delete(np.arange(len(records.starts)), headers))
+        if self._is_mark_in_doubt and block.first_line >= self._head_lines and len(records.starts):
+            self._refuse_another_mark(records)
+        return CsvChunk(
+            self, records, records.lines if not self.origin else np.add(records.lines, self.origin)
+        )
+
+    def _repeated_headers(self, records: Records) -> list[int]:
+        """Files joined end to end bring their headers along."""
+        written = [tidy(name) for name in self.layout.header or self.names]
+        names, found = [fold(name) for name in written], []
+        for row in records.headed_by(written, self.layout.separator):
+            rows = split(
+                [records.text(row).replace(b"\r", b" ").replace(b"\n", b" ")], self.layout.separator
+            )
+            fields = [fold(cell) for first in rows for cell in first.cells]
+            if fields == names:
+                found.append(row)
+            elif len(set(fields) & set(names) - {""}) > max(len(names) / 2, 1):
+                raise Refusal(
+                    f"{self.label}, line {records.lines[row]}: a second header, with its columns "
+                    f"in another order or under other names. Give the files apart, and they are "
+                    f"matched by name."
+                )
+        return found
+
+    def _refuse_another_mark(self, records: Records) -> None:
+        notation = self.notation
+        if not ((records.data == ord(notation.other_mark)) & ~records.is_separator).any():
+            return
+        numbers = set(range(self.layout.width)) - self.layout.text_places
+        for words in map(as_words, read_cells(records, self.layout, (), numbers).values()):
+            for code, text in enumerate(words.texts):
+                if list(readings(text)) == [notation.other_mark]:
+                    line = records.lines[int(np.argmax(words.values == code))]
+                    raise Refusal(
+                        f"{self.label}, line {line}: {quoted(text)} contradicts the decimal mark "
+                        f'"{notation.decimal}" taken from the first row. Give the mark with '
+                        f"{option('decimal')}."
+                    )
+
+    def closing_notices(self) -> list[str]:
+        return self.stream.notices()
 
     def done(self) -> float | None:
         return self.stream.done()
@@ -68,8 +129,14 @@ class CsvChunk(Chunk):
         return {name: cells[place] for name, place in places.items()}
 
     def take(self, rows: Indices) -> "CsvChunk":
-        records = self.records.take(rows)
-        return CsvChunk(self.source, records, records.lines)
+        return CsvChunk(self.source, self.records.take(rows), take_lines(self.lines, rows))
+
+    def fingerprints(self) -> Array:
+        return fingerprints(self.records.spans)
+
+    def padded(self, names: Collection[str]) -> list[str]:
+        places = self.records.padded_places() if names else ()
+        return [name for name in names if self.source.place(name) in places]
 
     def misshapen(self) -> dict[int, str]:
         return self.records.misshapen(self.source.layout)

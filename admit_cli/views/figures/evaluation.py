@@ -23,12 +23,6 @@ def figure(evaluation: Evaluation) -> Figure:
     return figure
 
 
-def roc_figure(evaluation: Evaluation, ranking: Ranking) -> Figure:
-    figure, (axes,) = new_figure(PANEL, PANEL + 0.5)
-    _draw_roc(axes, evaluation, ranking)
-    return figure
-
-
 def _frame(axes: Axes, diagonal: str) -> None:
     axes.plot([0, 1], [0, 1], color=GREY, linestyle="--", linewidth=1, label=diagonal, zorder=1)
     axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
@@ -48,8 +42,9 @@ def _draw_roc(axes: Axes, evaluation: Evaluation, ranking: Ranking) -> None:
     cells = evaluation.overall.confusion
     point = cells["fp"] / (cells["fp"] + cells["tn"]), cells["tp"] / (cells["tp"] + cells["fn"])
     axes.plot(*point, "o", color=INK, label=f"threshold {exact_percent(evaluation.threshold)}")
+    yes, no, *_ = evaluation.model.words
     title = f"ROC curve: AUC {ranking.auc:.3f}"
-    label(axes, title, "rejected, but predicted admitted", "admitted, and predicted so")
+    label(axes, title, f"{no}, but predicted {yes}", f"{yes}, and predicted so")
     _frame(axes, "guessing")
 
 
@@ -76,6 +71,6 @@ def _draw_calibration(axes: Axes, evaluation: Evaluation) -> None:
         axes,
         "Calibration",
         "chance given",
-        "mean outcome" if evaluation.fractional else "share admitted",
+        "mean outcome" if evaluation.fractional else f"share {evaluation.model.words.yes}",
     )
     _frame(axes, "perfect")

@@ -4,8 +4,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from admit_cli.model.labels import Wording
 from admit_cli.model.logistic import sigmoid
 from admit_cli.views.figures.style import BLUE, GREY, INK, ORANGE, label, new_figure
+from admit_cli.views.text import inert
 
 
 def sigmoid_figure() -> Figure:
@@ -19,11 +21,13 @@ def sigmoid_figure() -> Figure:
     return figure
 
 
-def loss_figure() -> Figure:
+def loss_figure(words: Wording) -> Figure:
     figure, (axes,) = new_figure(4.4, 3.2)
     chances = np.linspace(0.01, 0.99, 99)
-    axes.plot(chances, -np.log(chances), color=BLUE, linewidth=2, label="if admitted")
-    axes.plot(chances, -np.log1p(-chances), "--", color=ORANGE, linewidth=2, label="if rejected")
+    axes.plot(chances, -np.log(chances), color=BLUE, linewidth=2, label=inert(f"if {words.yes}"))
+    axes.plot(
+        chances, -np.log1p(-chances), "--", color=ORANGE, linewidth=2, label=inert(f"if {words.no}")
+    )
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="upper center")
     label(axes, "The cost of a prediction", "chance given", "log loss")

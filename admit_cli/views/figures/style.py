@@ -2,13 +2,19 @@
 
 import io
 import textwrap
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from admit_cli.support.arrays import Floats
+from admit_cli.support.phrases import number, quoted
+from admit_cli.views.figures.fonts import use_installed_fonts
 from admit_cli.views.text import inert
 
 # From Okabe and Ito's palette for colour-blind readers.
@@ -38,17 +44,48 @@ def new_figure(width: float, height: float, panels: int = 1) -> tuple[Figure, li
 
 
 def label(axes: Axes, title: str, across: str, up: str) -> None:
-    axes.set_title(title)
+    axes.set_title(textwrap.fill(inert(title), 60, max_lines=2))
     axes.set_xlabel(textwrap.fill(inert(across), 60, max_lines=3))
     axes.set_ylabel(textwrap.fill(inert(up), 45, max_lines=2))
 
 
-def rendered(draw: Callable[[], Figure], kind: str) -> bytes:
-    """Drawn in our style, which leaves the host's own as it was."""
+def space_ticks(axes: Axes, letters: int = 60) -> None:
+    """No more labels across than fit in about that many letters."""
+    longest = max(len(number(tick, 12)) for tick in MaxNLocator(8).tick_values(*axes.get_xlim()))
+    bins = int(np.clip(letters // (longest + 3), 2, 8))
+    axes.xaxis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(lambda value, _: number(value, 12))
+
+
+def draw_intervals(
+    axes: Axes, names: list[str], chances: Floats, low: Floats, high: Floats, letters: int
+) -> None:
+    """A line for each name, from the bottom up."""
+    rows = np.arange(len(names))
+    axes.hlines(rows, low, high, color=PALE_BLUE, linewidth=6)
+    axes.plot(chances, rows, "o", color=BLUE, markersize=5)
+    names = [inert(name if len(name) <= letters else name[: letters - 1] + "…") for name in names]
+    axes.set_yticks(rows, names, fontsize=8 if len(names) > 8 else 9)
+    axes.set(xlim=(-0.02, 1.02), ylim=(-0.7, len(names) - 0.3), xticks=np.linspace(0, 1, 5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.tick_params(axis="y", length=0)
+    axes.spines.left.set_visible(False)
+    axes.grid(axis="x", color="#e6e6e6")
+    axes.set_axisbelow(True)
+
+
+def rendered(draw: Callable[[], Figure], kind: str) -> tuple[bytes, list[str]]:
+    """Drawn in our style, which leaves the host's own as it was; and any notice."""
     buffer = io.BytesIO()
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-    with mpl.rc_context():
+    with mpl.rc_context(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not")
         mpl.rcdefaults()
         mpl.rcParams.update(STYLE)
-        draw().savefig(buffer, format=kind, metadata=undated.get(kind))
-    return buffer.getvalue()
+        lacking = use_installed_fonts(figure := draw())
+        figure.savefig(buffer, format=kind, metadata=undated.get(kind))
+    notice = (
+        f"No installed font has {quoted(lacking)}, so the picture shows boxes. Install one, or "
+        f"write an SVG."
+    )
+    return buffer.getvalue(), [notice] if lacking and kind != "svg" else []

@@ -1,47 +1,28 @@
 """One applicant's chance."""
 
-import csv
-import io
-
 from rich.text import Text
 
 from admit_cli.model.logistic import sigmoid
-from admit_cli.model.schema import NOT_GIVEN
+from admit_cli.model.schema import Values
 from admit_cli.model.trained import Model
-from admit_cli.model.values import defuse
-from admit_cli.scoring.options import Asked
 from admit_cli.support.phrases import chance, counted, exact_percent
 from admit_cli.tasks.answer import Answer
 from admit_cli.views.terminal.console import Part, styled
-from admit_cli.views.text import Grid
-
-
-def basis(model: Model) -> Text:
-    past = counted(model.summary.applicants, "past applicant")
-    policy = "allows for a" if model.knows_years else "assumes no"
-    return styled(
-        f"Based on what happened to {past} in {model.summary.file}. The interval {policy} change "
-        f"of policy. Not a promise.",
-        "dim",
-    )
+from admit_cli.views.text import Grid, count
 
 
 def parts(answer: Answer) -> list[Part]:
     model = answer.model
     given = model.schema.spell(answer.values)
-    interval = "none"
-    if answer.low is not None and answer.high is not None:
-        interval = " to ".join(dict.fromkeys([chance(answer.low), chance(answer.high)]))
+    interval, words = interval_text(answer.low, answer.high), model.words
     threshold = exact_percent(answer.threshold)
     side = f"{'at or above' if answer.predicted else 'below'} the threshold of {threshold}"
     if answer.too_close_to_call:
         verdict = f"Too close to call: the chance is {side}, but the interval spans it."
     else:
-        verdict = (
-            f"Predicted {'admitted' if answer.predicted else 'rejected'}: the chance is {side}."
-        )
+        verdict = f"Predicted {words.yes if answer.predicted else words.no}: the chance is {side}."
     applicant = ", ".join(f"{name}={value}" for name, value in given.items())
-    header = ["Applicant", "Chance of admission", "95% interval"]
+    header = ["Applicant", f"Chance of {words.event}", "95% interval"]
     parts: list[Part] = [
         Grid("", header, [[applicant, chance(answer.probability), interval]]),
         styled(verdict, "bold"),
@@ -51,31 +32,40 @@ def parts(answer: Answer) -> list[Part]:
         rows = [
             [
                 name,
-                given[name],
+                given.get(name, "next"),
                 f"{push:+.2f}",
                 "" if abs(push) < 0.005 else "helps" if push > 0 else "hurts",
             ]
             for name, push in pushes
+            if name in given or abs(push) >= 0.005
         ]
         average = chance(float(sigmoid(model.theta[0] + model.averages.sum())))
         note = f"Pushes are on the log-odds, against the average applicant ({average})."
         parts.append(Grid("", ["Why", "Value", "Push", ""], rows, note))
-    return [*parts, basis(model)]
+    return [*parts, basis(model, answer.values)]
 
 
-def answer_as_csv(answer: Answer, asked: Asked) -> bytes:
-    given, added = answer.model.schema.spell(answer.values).values(), asked.added_names
-    bounds = ["" if bound is None else f"{bound:.6f}" for bound in (answer.low, answer.high)]
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(defuse, [*answer.values, *added]))
-    fields = ["" if value == NOT_GIVEN else defuse(value) for value in given]
-    writer.writerow(
-        [
-            *fields,
-            f"{answer.probability:.6f}",
-            int(answer.predicted),
-            *(bounds if asked.interval else []),
-        ]
-    )
-    return text.getvalue().encode(errors="replace")
+def interval_text(low: float | None, high: float | None) -> str:
+    if low is None or high is None:
+        return "none"
+    return " to ".join(dict.fromkeys([chance(low), chance(high)]))
+
+
+def basis(model: Model, values: Values) -> Text:
+    """What the answer rests on: the file, and above all the applicant's own levels in it."""
+    schema, past = model.schema, counted(model.summary.applicants, "past applicant")
+    sentences = [f"Based on what happened to {past} in {model.summary.file}"]
+    known = [c for n, c in schema.categories.items() if c.applicants and n in values]
+    for column in sorted(known, key=lambda column: -len(column.levels))[:1]:
+        applicants, admitted = column.counts(value := values[column.name])
+        size = "none" if value == len(column.levels) else "fewer than five"
+        sentences[0] += f", {size if applicants is None else count(applicants)} of them with "
+        sentences[0] += f"{column.name}={column.spell(value)}"
+        if admitted is not None and model.schema.outcome.is_counted:
+            sentences[0] += f" ({count(admitted)} {model.words.yes})"
+    year = schema.year and values.get(schema.year.name, schema.year.next)
+    if not model.knows_years:
+        sentences.append("The interval assumes no change of policy")
+    elif schema.year and year not in schema.year.years:
+        sentences.append(f"It is for {year:.0f}, and the interval allows for a change of policy")
+    return styled(". ".join([*sentences, "Not a promise."]), "dim")

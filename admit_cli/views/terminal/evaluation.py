@@ -1,7 +1,5 @@
 """How well a model did on a file."""
 
-from pathlib import PurePath
-
 from admit_cli.scoring.tally import Tally
 from admit_cli.support.phrases import chance, counted, exact_percent, percent
 from admit_cli.tasks.evaluate import Evaluation
@@ -11,7 +9,7 @@ from admit_cli.views.text import Grid, count, share
 
 def measures_grid(evaluation: Evaluation) -> Grid:
     overall, baseline = evaluation.overall, evaluation.baseline
-    rate = overall.mean(overall.admitted)
+    rate, (yes, no, *_) = overall.mean(overall.admitted), evaluation.model.words
     losses = [
         [
             "Log loss (lower is better)",
@@ -36,9 +34,9 @@ def measures_grid(evaluation: Evaluation) -> Grid:
                 share(overall.accuracy),
                 share(baseline.accuracy),
             ],
-            ["Precision: predicted admits who got in", share(overall.precision), ""],
-            ["Recall: admits who were predicted", share(overall.recall), ""],
-            ["AUC: an admit outranks a rejection", auc, "0.5000"],
+            [f"Precision: predicted {yes}, and were", share(overall.precision), ""],
+            [f"Recall: {yes}, and predicted so", share(overall.recall), ""],
+            [f"AUC: {yes} outranks {no}", auc, "0.5000"],
             *losses,
         ]
     note = "The baseline gives every applicant this file's overall rate."
@@ -47,8 +45,9 @@ def measures_grid(evaluation: Evaluation) -> Grid:
 
 def confusion_grid(evaluation: Evaluation) -> Grid | None:
     cells = {key: count(value) for key, value in evaluation.overall.confusion.items()}
-    rows = [["Admitted", cells["tp"], cells["fn"]], ["Rejected", cells["fp"], cells["tn"]]]
-    header = ["What happened", "Predicted admitted", "Predicted rejected"]
+    yes, no, *_ = evaluation.model.words
+    rows = [[yes, cells["tp"], cells["fn"]], [no, cells["fp"], cells["tn"]]]
+    header = ["What happened", f"Predicted {yes}", f"Predicted {no}"]
     return None if evaluation.fractional else Grid("", header, rows)
 
 
@@ -70,7 +69,7 @@ def calibration_grid(evaluation: Evaluation) -> Grid:
 
 
 def groups_grid(evaluation: Evaluation) -> Grid | None:
-    if evaluation.group_column is None:
+    if evaluation.group_column is None or not evaluation.groups:
         return None
     fractional = evaluation.fractional
     rows = [
@@ -97,7 +96,7 @@ def verdict(evaluation: Evaluation) -> str:
     )
     beyond = "" if evaluation.calibrated else ", by more than luck explains"
     return (
-        f"Of {counted(overall.applicants, 'applicant')} in {PurePath(evaluation.file).name}, the "
+        f"Of {counted(overall.applicants, 'applicant')} in {evaluation.file_names}, the "
         f"model expected {overall.expected:,.0f} {evaluation.model.words.tally}, and there were "
         f"{overall.admitted:,.0f}. Its chances ran {ran}{beyond}."
     )

@@ -47,6 +47,6 @@ def parts(forecast: Forecast) -> list[Part]:
         "95% interval",
     ]
     note = "The interval allows for luck and for the model's uncertainty"
-    note += ", and for a new year's change of policy." if model.knows_years else "."
+    note += ", and in a new year for a change of policy." if model.knows_years else "."
     seats = _about_seats(forecast.seats) if forecast.seats else None
     return [Grid(f"Forecast for {forecast.file}", header, rows, note), _moved_grid(forecast), seats]

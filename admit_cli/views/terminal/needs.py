@@ -1,6 +1,6 @@
 """The scores that an applicant needs."""
 
-from admit_cli.support.phrases import exact_percent
+from admit_cli.support.phrases import chance, exact_percent
 from admit_cli.tasks.need import Need, Needs
 from admit_cli.views.terminal.answer import basis
 from admit_cli.views.terminal.console import Part
@@ -11,7 +11,8 @@ def _row(found: Needs, need: Need) -> list[str]:
     now = found.given.get(need.column.name)
     row = [need.column.name, "" if now is None else need.column.spell(now)]
     if need.value is None or not need.within_range:
-        return [*row, "any value seen" if need.reachable else "out of reach", ""]
+        best = f"out of reach: {chance(need.best_chance)} at best"
+        return [*row, "any value seen" if need.reachable else best, ""]
     way = 1 if need.rising else -1
     needed = f"{need.direction} {need.rounded(need.value, way)}"
     if turns := [value for value in need.other_crossings if way * (value - need.value) > 0]:
@@ -33,7 +34,7 @@ def parts(found: Needs) -> list[Part]:
     schema = found.model.schema
     header, rows = ["Column", "Now", "Needed", "95% range"], [_row(found, n) for n in found.needs]
     title = f"For a chance of {exact_percent(found.chance)}"
-    if len(found.given) == len(schema.columns):
+    if found.given.keys() >= schema.columns.keys():
         title += ", changing one column at a time"
     else:
         given = [f"{name}={value}" for name, value in schema.spell(found.given).items()]
@@ -42,5 +43,5 @@ def parts(found: Needs) -> list[Part]:
     note = "The 95% range shows how uncertain the needed value is."
     return [
         Grid(title, header, rows, note if any(row[-1] for row in rows) else ""),
-        basis(found.model),
+        basis(found.model, found.given),
     ]

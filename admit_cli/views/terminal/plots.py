@@ -26,6 +26,7 @@ from admit_cli.views.series import (
 from admit_cli.views.terminal.console import console
 from admit_cli.views.text import inert
 
+MOST_MARKS = 400
 LINE = "⠒"  # Stands for a line of braille dots.
 MARKS = {"admitted": "+", "rejected": "o", "unknown": "•"}
 STYLES = {"+": "bold blue", "o": "dark_orange", "@": "bold reverse", "x": "magenta"}
@@ -48,22 +49,24 @@ def boundary_plot(found: Boundary) -> Text:
     plane, across = found.plane, found.grid[0]
     layers = [Layer(crowd.series, MARKS[crowd.kind]) for crowd in crowds(found)]
     if plane.y is None:
-        up = Axis("chance of admission", 0, 1)
+        up = Axis(f"chance of {found.model.words.event}", 0, 1)
         lines = [Layer(Series("chance", across, sigmoid(found.log_odds)), LINE, True)]
     else:
         up = Axis(plane.y.name, found.grid[1][0], found.grid[1][-1])
         label = f"{exact_percent(found.threshold)} boundary"
         lines = [Layer(Series(label, *curve.T), LINE, True) for curve in found.curves]
-    # In a crowd the line would vanish under the marks; among few, it would hide some.
-    is_crowded = sum(len(layer.series.x) for layer in layers) > 300
-    if is_crowded:  # The outcomes take turns, so that neither paints over the other.
-        layers = [
-            Layer(Series(name, x[turn::20], y[turn::20]), mark)
-            for turn in range(20)
-            for (name, x, y), mark, _ in (layers[::-1] if turn % 2 else layers)
-            if turn < len(x)
-        ]
-    layers = layers + lines if is_crowded else lines + layers
+    # Marks lie over the line, so a crowd is thinned. Its outcomes take turns in painting over.
+    stride = sum(len(layer.series.x) for layer in layers) // MOST_MARKS + 1
+    share = f" (1 in {stride})" if stride > 1 else ""
+    layers = lines + [
+        Layer(
+            Series(name + share, x[turn * stride :: 20 * stride], y[turn * stride :: 20 * stride]),
+            mark,
+        )
+        for turn in range(20)
+        for (name, x, y), mark, _ in (layers[::-1] if turn % 2 else layers)
+        if turn * stride < len(x)
+    ]
     if you := marked(found):
         layers.append(Layer(you, "@"))
     return _plot(layers, Axis(plane.x.name, across[0], across[-1]), up, tallest=26)
@@ -107,7 +110,11 @@ def _plot(layers: list[Layer], across: Axis, up: Axis, tallest: int, whole_x: bo
         x, y = placed(across, series.x), placed(up, series.y)
         signal = figure.signal(x, y, marker="braille" if mark == LINE else mark)
         figure.draw(signal.lines() if joined else signal)
-    for name, axis, most in ("x", across, width // 9), ("y", up, height // 2):
+    longest = max(len(number(tick, 12)) for tick in round_ticks(across.low, across.high, 20))
+    for name, axis, most in (
+        ("x", across, max(width // max(9, longest + 4), 1)),
+        ("y", up, height // 2),
+    ):
         ticks = (
             log_ticks(axis.low, axis.high)
             if axis.is_log
@@ -140,7 +147,7 @@ def _legend(layers: list[Layer], width: int) -> list[Text]:
     lines = [Text()]
     for label, mark in {layer.series.label: layer.mark for layer in layers}.items():
         entry = Text.assemble(
-            (mark * (1 + 2 * (mark in (LINE, "-"))), STYLES.get(mark, "")), f" {label}"
+            (mark * (1 + 2 * (mark in (LINE, "-"))), STYLES.get(mark, "")), f" {inert(label)}"
         )
         if lines[-1] and len(lines[-1]) + len(entry) + 3 > width:
             lines.append(Text())

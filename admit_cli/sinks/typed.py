@@ -1,0 +1,64 @@
+"""Scored rows as values, for the formats that tell numbers from text."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from admit_cli.model.spelling import is_padded
+from admit_cli.sinks.added import Added
+from admit_cli.sinks.formats import Columns
+from admit_cli.sources.frame import FrameChunk
+from admit_cli.sources.source import Chunk
+from admit_cli.sources.workbook.sheet import Percent
+from admit_cli.support.arrays import Array, Floats
+
+_PLAIN = re.compile(r"-?(?!0\d)[\d.,]+([eE][+-]\d+)? ?%?")  # Not 007, nor +44 20 7946.
+EXACT_DIGITS = 15  # A float holds no more, so a longer id stays text.
+
+
+def as_cells(chunk: Chunk, added: Added, names: Sequence[str]) -> Columns:
+    """For a workbook, in which each cell has its own type."""
+    columns = {name: _values(chunk, name).tolist() for name in names}
+    for name, field in _with_blanks(added).items():
+        kind = Percent if name in added.chances and added.chances[name].dtype != bool else float
+        columns[name] = [None if value != value else kind(value) for value in field.tolist()]
+    return columns
+
+
+def as_arrays(chunk: Chunk, added: Added, names: Sequence[str]) -> Columns:
+    """For Parquet. A table that has types keeps them."""
+    columns: dict[str, Any] = {}
+    for name in names:
+        if isinstance(chunk, FrameChunk) and chunk.source.find(name):
+            columns[name] = chunk.frame.iloc[:, chunk.source.place(name)].array
+        else:
+            columns[name] = pd.array(_values(chunk, name).tolist())
+    new: dict[str, Any] = _with_blanks(added)
+    flags: dict[str, Any] = {
+        name: pd.array(new[name], "Int8") for name, f in added.chances.items() if f.dtype == bool
+    }
+    columns.update(new | flags)
+    return columns
+
+
+def _with_blanks(added: Added) -> dict[str, Floats]:
+    missing = np.isnan(next(iter(added.chances.values())))
+    return {name: np.where(missing, np.nan, field) for name, field in added.columns.items()}
+
+
+def _values(chunk: Chunk, name: str) -> Array:
+    if not chunk.source.find(name):
+        return np.full(len(chunk.lines), None)
+    (words,), notation = chunk.words([name]), chunk.source.notation._replace(extra_gaps=())
+
+    def value(text: str) -> object:
+        if text.isdecimal() and not is_padded(text):
+            return int(text) if len(text) <= EXACT_DIGITS else text
+        if not (_PLAIN.fullmatch(text) and (amount := notation.amount(text))):
+            return text or None
+        return Percent(amount.value / 100) if amount.unit else amount.value
+
+    return words.spread(list(map(value, words.texts)), object)  # type: ignore[arg-type]

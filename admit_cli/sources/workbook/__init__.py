@@ -1,0 +1,1 @@
+"""Workbooks: one reader for each format gives sheets, and `table` makes a source of one."""

@@ -1,0 +1,37 @@
+"""One applicant's chance at each level."""
+
+from admit_cli.support.phrases import chance
+from admit_cli.tasks.shortlist import Entry, Shortlist
+from admit_cli.views.terminal.answer import basis, interval_text
+from admit_cli.views.terminal.console import Part
+from admit_cli.views.text import Grid, count
+
+BANDS = "Reach: under 25%. Safety: from 75%, with the interval above 50%. Match: the rest."
+
+
+def title(found: Shortlist) -> str:
+    given = [f"{name}={value}" for name, value in found.model.schema.spell(found.values).items()]
+    return f"Chance of {found.model.words.event}" + (f" with {', '.join(given)}" if given else "")
+
+
+def record(found: Shortlist, entry: Entry) -> str:
+    """How the level's own applicants fared."""
+    if entry.applicants is None or entry.admitted is None:
+        is_stored = found.model.schema.categories[found.column].applicants
+        return "fewer than five" if is_stored else "not stored"
+    admitted = f"{count(entry.admitted)} of " if found.model.schema.outcome.is_counted else ""
+    return admitted + count(entry.applicants)
+
+
+def record_heading(found: Shortlist) -> str:
+    is_counted = found.model.schema.outcome.is_counted
+    return f"Past {found.model.words.yes if is_counted else 'applicants'}"
+
+
+def parts(found: Shortlist) -> list[Part]:
+    rows = [
+        [level, chance(e.probability), interval_text(e.low, e.high), e.band, record(found, e)]
+        for level, e in found.each.items()
+    ]
+    header = [found.column, "Chance", "95% interval", "Band", record_heading(found)]
+    return [Grid(title(found), header, rows, BANDS, {3}), basis(found.model, found.values)]

@@ -1,0 +1,65 @@
+"""Several tables, and the rows chosen from them."""
+
+import io
+
+import pandas as pd
+import pytest
+
+from admit_cli import library
+from tests.support import admit, applicants, assert_fits_like, refusal, scored, trained, written
+
+TABLE = applicants(240).assign(dept=["Arts", "Law", "Maths"] * 80)
+
+
+def test_several_files_are_matched_by_name():
+    other = TABLE[100:].iloc[:, ::-1].to_csv(index=False, sep=";", decimal=",")
+    model = library.train([written(TABLE[:100], "a.csv"), written(other, "b.csv")])
+    assert_fits_like(model, TABLE)
+    library.save(model, "admit.joblib")
+    found = pd.read_csv(
+        io.StringIO(admit("predict", "b.csv", "b.csv").stdout), sep=";", decimal=","
+    )
+    assert len(found) == 280
+    admit("predict", "a.csv", written(TABLE[100:].iloc[:, ::-1], "c.csv"), "--output", "all.csv")
+    pd.testing.assert_frame_equal(pd.read_csv("all.csv")[list(TABLE)], TABLE)
+
+
+def test_a_fault_names_its_own_file():
+    broken = TABLE.astype(object)
+    broken.loc[5, "exam1"] = "absent"
+    assert "b.csv, line 7" in refusal([TABLE, written(broken, "b.csv")], library.train)
+    lacking = written(TABLE.drop(columns="dept"), "b.csv")
+    assert "b.csv has no column dept" in refusal([TABLE, lacking], library.train)
+
+
+@pytest.mark.parametrize(
+    ("where", "query"),
+    [
+        (["dept=law"], "dept == 'Law'"),
+        (["dept=Law", "DEPT = Arts"], "dept != 'Maths'"),
+        (
+            ["dept!=Law", "exam1>=50.5", "exam2<90"],
+            "dept != 'Law' and exam1 >= 50.5 and exam2 < 90",
+        ),
+        (["dept>B"], "dept != 'Arts'"),
+    ],
+)
+def test_where(where, query, small_blocks):
+    model, expected = trained(TABLE), TABLE.query(query)
+    assert_fits_like(trained(TABLE, where=where), expected)
+    assert scored(model, TABLE, where=where)[0] == scored(model, expected)[0]
+    assert library.predict(model, TABLE, where=where).index.equals(expected.index)
+
+
+@pytest.mark.parametrize(
+    ("where", "said"),
+    [
+        ("dept=Lwa", 'are "Law"'),
+        ("exam1>500", f'"{TABLE.exam1.max()}"'),
+        ("dpet=Law", 'did you mean "dept"'),
+        ("__import__('os')", "COL=VALUE"),
+        ("dept>3", "not a number"),
+    ],
+)
+def test_a_where_that_cannot_be_met(where, said):
+    assert said in refusal(TABLE, where=where)

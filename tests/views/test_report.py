@@ -1,0 +1,57 @@
+"""The report leads with the verdict, and exposes no one."""
+
+import base64
+import re
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from admit_cli import library
+from admit_cli.preparing.options import Labels
+from admit_cli.sources.options import Input
+from admit_cli.tasks.report import report
+from admit_cli.views.report import as_html
+from tests.support import applicants, notices
+
+
+def text_of(found):
+    """With the text of its pictures."""
+    page, code = as_html(found), r'base64,([^"]+)'
+    pictures = "".join(base64.b64decode(match).decode() for match in re.findall(code, page))
+    return re.sub(code, "", page) + " ".join(re.findall(r">([^<]*)</text>", pictures))
+
+
+@settings(max_examples=max(6, settings().max_examples // 5))
+@given(
+    st.integers(0, 10**6),
+    st.lists(st.integers(1, 4), min_size=1, max_size=3),
+    st.sampled_from(["line", "auto", "smooth"]),
+    st.sampled_from(["Aa", "Zz"]),
+)
+def test_no_rare_level_no_ones_value_and_no_small_remainder(seed, sizes, shape, initial):
+    table = applicants(200, seed).assign(country=["north", "south", "east", "west"] * 50)
+    table["exam1"] += np.random.default_rng(seed).integers(1, 1000, 200) * 1e-4 + 1e-5
+    rare = [f"{initial}rare{place}" for place, size in enumerate(sizes) for _ in range(size)]
+    table.loc[: len(rare) - 1, "country"] = rare
+    model = library.train(table, shape=shape)
+    found = report(model, Input(table), Labels(), 0.5, "country")
+    text, measured = text_of(found), found.evaluation
+    assert initial + "rare" not in text
+    shown = {float(number) for number in re.findall(r"\d+\.\d{2,}(?![\d%])", text)}
+    for value in table.exam1.min(), table.exam1.max():
+        assert not shown & {round(value, digits) for digits in (3, 4, 5)}
+    for tallies in measured.groups, measured.calibration:
+        counts = [tally.applicants for tally in tallies.values()]
+        assert min(counts) >= 5 and sum(counts) == 200
+    assert len(measured.groups) <= table.country.nunique() - 1
+
+
+def test_the_opening_is_the_verdict_and_names_protected_columns():
+    table = applicants(600).assign(sex=["f", "m"] * 300)
+    model = library.train(table)
+    later = table.assign(admitted=table.admitted * (table.index % 2))
+    opening = as_html(report(model, Input(later), Labels(), 0.5, None)).partition("<h2")[0]
+    assert f"there were {later.admitted.sum()}. Its chances ran high" in opening
+    assert "unlawful" in opening and "unlawful" in notices(model)
+    assert "accuracy" not in opening.lower()
