@@ -1,4 +1,4 @@
-"""Synthetic inputs, generated once from fixed seeds and kept in benchmarks/.work."""
+"""Synthetic inputs, generated once for each seed and kept in benchmarks/.work."""
 
 import gzip
 import shutil
@@ -22,28 +22,56 @@ def scores(rng, rows, count=2):
     return _decided(rng, columns, 0.2 / count * (values - 64).sum(axis=0))
 
 
-def four_scores(rng, rows):
-    return scores(rng, rows, 4)
+def _numbers(rng, rows, count):
+    """Columns of mixed scale and precision that share a factor, and their log-odds."""
+    shared = rng.uniform(0.2, 0.7)
+    latent = np.sqrt(1 - shared) * rng.normal(size=(count, rows))
+    latent += np.sqrt(shared) * rng.normal(size=rows)
+    powers = rng.integers(-1, 4, count).tolist()
+    columns = {
+        f"x{n}": ((latent[n] + rng.uniform(2, 6)) * 10.0**power).round(max(3 - power, 0))
+        for n, power in enumerate(powers)
+    }
+    return columns, rng.normal(0, 1.5 / np.sqrt(count), count) @ latent + rng.uniform(-1, 1)
 
 
-def correlated(rng, rows):
-    """50 numbers, correlated at 0.5, on scales from 1 to 1,000."""
-    latent = (rng.normal(size=(50, rows)) + rng.normal(size=rows)) / np.sqrt(2)
-    columns = {f"x{n}": ((latent[n] + 4) * 10.0 ** (n % 4)).round(4 - n % 4) for n in range(50)}
-    return _decided(rng, columns, np.cos(np.arange(50)) * 0.3 @ latent)
+def correlated(rng, rows, count):
+    return _decided(rng, *_numbers(rng, rows, count))
 
 
-def mixed(rng, rows):
-    """8 numbers, and 3 text columns whose 300 levels are unevenly filled."""
-    latent = rng.normal(size=(8, rows))
-    columns = {f"x{n}": (60 + 12 * latent[n]).round(2) for n in range(8)}
-    log_odds = np.cos(np.arange(8)) * 0.5 @ latent
-    for name, levels in ("school", 200), ("major", 80), ("region", 20):
-        shares = 1 / np.arange(3, levels + 3)
-        codes = rng.choice(levels, rows, p=shares / shares.sum())
-        columns[name] = pl.Series([f"{name}_{n:03}" for n in range(levels)]).gather(codes)
-        log_odds += 0.5 * np.sin(np.arange(levels))[codes]
+def mixed(rng, rows, levels):
+    """8 numbers, and 3 text columns whose levels are unevenly filled."""
+    columns, log_odds = _numbers(rng, rows, 8)
+    for name, share in ("school", 2 / 3), ("major", 4 / 15), ("region", 1 / 15):
+        sizes = 1 / np.arange(3, round(share * levels) + 3)
+        codes = rng.choice(len(sizes), rows, p=sizes / sizes.sum())
+        columns[name] = pl.Series([f"{name}_{n:04}" for n in range(len(sizes))]).gather(codes)
+        log_odds += rng.normal(0, 0.4, len(sizes))[codes]
     return _decided(rng, columns, log_odds)
+
+
+def schools(rng, rows, count=150, years=20):
+    """Each school has a cliff at its own cut-offs, and its policy drifts from year to year."""
+    sizes = rng.lognormal(0, 1.2, count)
+    school, year = rng.choice(count, rows, p=sizes / sizes.sum()), rng.integers(years, size=rows)
+    bar = rng.normal(size=count)[school]
+    test = 0.6 * bar + 0.8 * rng.normal(size=rows)
+    grades = 0.4 * test + 0.9 * rng.normal(size=rows)
+    drift = rng.normal(0, 0.3, years) + rng.normal(0, 0.25, (count, years))
+    log_odds = drift.cumsum(axis=1)[school, year] + rng.normal(0.8, 0.2, count)[school] * grades
+    log_odds += 0.7 * (test - bar) + 1.5 * np.tanh(2.5 * (test - bar))
+    columns = {
+        "school": pl.Series([f"School of Law {n}" for n in range(count)]).gather(school),
+        "lsat": (162 + 6 * test).round().clip(120, 180).astype(int),
+        "gpa": (3.5 + 0.3 * grades).round(2).clip(2, 4.3),
+        "year": 2025 - years + 1 + year,
+    }
+    result = pl.when(pl.col("admitted") == 1).then(pl.lit("accepted")).otherwise(pl.lit("rejected"))
+    return _decided(rng, columns, log_odds).with_columns(result=result).drop("admitted")
+
+
+def numbered(rng, rows):
+    return scores(rng, rows).with_row_index("id")
 
 
 def grouped(rng, rows):
@@ -90,16 +118,16 @@ def decimal_commas(rng, rows):
     return scores(rng, rows)
 
 
-def made(kind, rows):
+def made(kind, rows, *shape, seed=0):
     """The file of this many rows from the generator `kind`."""
-    path = WORK / f"{kind.__name__}_{rows}.csv"
+    path = WORK / f"{'_'.join(map(str, [kind.__name__, rows, *shape, seed]))}.csv"
     if not path.exists():
         WORK.mkdir(exist_ok=True)
-        rng, step = np.random.default_rng(rows), rows if rows <= 10_000_000 else CHUNK
+        rng, step = np.random.default_rng([seed, rows]), rows if rows <= 20_000_000 else CHUNK
         style = {"separator": ";", "decimal_comma": True} if kind is decimal_commas else {}
         with path.with_suffix(".part").open("wb") as file:
             for start in range(0, rows, step):
-                kind(rng, step).write_csv(file, include_header=not start, **style)
+                kind(rng, step, *shape).write_csv(file, include_header=not start, **style)
         path.with_suffix(".part").rename(path)
     return path
 

@@ -1,6 +1,5 @@
 """The peers of `make bench-quality`. Each takes past and new applicants, and gives chances."""
 
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -14,6 +13,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from benchmarks.measure import has_r
 
 BOOSTING = {"objective": "binary", "learning_rate": 0.05, "num_leaves": 15, "verbose": -1}
 
@@ -53,11 +54,6 @@ def by_mgcv(past, new):
     return np.array(done.stdout.split(), float)
 
 
-def has_mgcv():
-    words = ["Rscript", "-e", "library(mgcv)"]
-    return shutil.which("Rscript") and not subprocess.run(words, capture_output=True).returncode
-
-
 PEERS = {"LightGBM": by_lightgbm, "scikit-learn": by_scikit_learn}
-if has_mgcv():
+if has_r("mgcv"):
     PEERS["mgcv"] = by_mgcv

@@ -1,35 +1,40 @@
-"""`make bench-scale`: 100 million rows on one machine. Needs 5 GB of disk."""
-
-import sys
+"""`make bench-scale`: ten times the rows, levels and years. Needs 5 GB of disk."""
 
 from benchmarks import inputs
-from benchmarks.measure import ADMIT, machine, output_of, print_head, print_row, race, shell
+from benchmarks.measure import ADMIT, Bars, machine, output_of, print_head, print_row, run, shell
 
-SIZES = (10_000_000, 100_000_000)
+# The work, the command, and the generator's arguments at the usual size and at ten times it.
+WORK = [
+    ("rows: 10M × 2", "train", (inputs.scores, 10_000_000), (inputs.scores, 100_000_000)),
+    ("rows: 10M × 2", "predict", (inputs.scores, 10_000_000), (inputs.scores, 100_000_000)),
+    ("rows: 300,000, smooth", "train", (inputs.schools, 300_000), (inputs.schools, 3_000_000)),
+    ("levels: 150, smooth", "train", (inputs.schools, 300_000), (inputs.schools, 300_000, 1500)),
+    (
+        "years: 10, smooth",
+        "train",
+        (inputs.schools, 300_000, 150, 10),
+        (inputs.schools, 300_000, 150, 100),
+    ),
+]
 
 
 def main():
+    bars = Bars()
     print(machine())
-    print_head("Work", "Seconds", "Peak MB")
-    costs = {}
-    for command in "train", "predict":
-        paths = {rows: inputs.made(inputs.scores, rows) for rows in SIZES}
-        found = race({str(rows): shell(ADMIT, command, path) for rows, path in paths.items()}, 3)
-        costs[command] = list(found.values())
-        for rows, (seconds, megabytes) in zip(SIZES, costs[command], strict=True):
-            print_row(f"{command}, {rows:,} × 2", f"{seconds:.2f}", f"{megabytes:,.0f}")
-            output_of(str(rows)).unlink()
-    small, large = costs["train"]
-    allowed = 1.3 * SIZES[1] * 2 * 8 / 1e6 + 300
-    bars = {
-        "train in 12× the time of 10M rows": large.seconds <= 12 * small.seconds,
-        f"train in {allowed:,.0f} MB": large.megabytes <= allowed,
-        "predict in 250 MB": costs["predict"][1].megabytes <= 250,
-    }
-    print_head("Bar at 100M rows", "Verdict")
-    for claim, holds in bars.items():
-        print_row(claim, "holds" if holds else "MISSED")
-    sys.exit(not all(bars.values()))
+    print_head("Command", "Usual size", "Seconds", "Peak MB", "At 10×: seconds", "Peak MB")
+    for work, command, *sizes in WORK:
+        paths = [inputs.made(*size) for size in sizes]
+        usual, large = (
+            min(run("scale", shell(ADMIT, command, p)) for _ in range(2)) for p in paths
+        )
+        print_row(
+            command, work, *(f for c in (usual, large) for f in (f"{c[0]:.2f}", f"{c[1]:,.0f}"))
+        )
+        bars.at_most(f"{command}, {work}", "time at 10×", large.seconds / usual.seconds, 12)
+        most = 1.3 if command == "predict" else 10
+        bars.at_most(f"{command}, {work}", "memory at 10×", large.megabytes / usual.megabytes, most)
+    output_of("scale").unlink()
+    bars.finish()
 
 
 if __name__ == "__main__":

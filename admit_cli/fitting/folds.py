@@ -9,6 +9,7 @@ from admit_cli.fitting.firth import firth
 from admit_cli.fitting.fit import fit
 from admit_cli.fitting.optimum import SETTLED, Fit, refit
 from admit_cli.fitting.rank import dependent_terms
+from admit_cli.fitting.separation import separating_terms
 from admit_cli.model.arrowhead import invert
 from admit_cli.model.logistic import Losses, logit
 from admit_cli.support.arrays import Floats, Indices
@@ -109,5 +110,8 @@ def _fit_alone(fold: Design, full: Fit, ridge: Floats, may_lose_a_term: bool) ->
     matrix = fold.block(0, fold.height).rows.matrix()[:, kept]
     theta = np.zeros(fold.width)
     narrower = Design.from_matrix(matrix, fold.outcomes, fold.weights)
-    theta[kept] = fit(narrower, ridge[kept], "newton").theta
+    if full.separators and separating_terms(narrower, full.theta[kept]):
+        theta[kept] = firth(narrower, full.separators, theta[kept]).theta
+    else:
+        theta[kept] = fit(narrower, ridge[kept], "newton").theta
     return theta

@@ -1,6 +1,7 @@
 """Stop for values that stand apart and decide the fit: most likely typos, or codes for a gap."""
 
 import math
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -27,6 +28,7 @@ GAPS_AND_SHARES = ((2, 0.05), (8, 0.3))
 # A repeated value needs only this gap, at any share, but must also be off the column's trend.
 CODE_GAP, MOST_CODES = 0.4, 3
 UNDONE = 0.8  # The share of the trend, past the edge of the rest, that it must fail to follow.
+_CODE = re.compile(r"0|-\d+|[789]+|10+")  # Others, such as 15 years after 7 and 10, are real.
 DECISIVE = 0.02  # The mean change in the other applicants' chances.
 
 
@@ -86,7 +88,7 @@ def _shift(applicants: Applicants, transform: Transform, ends: list[Apart]) -> f
     ordinary = ~np.logical_or.reduce([end.marks(applicants.seen) for end in ends])
     whole = design_of(applicants, transform).during("Checking far-out values")
     rest = whole.reweighted(ordinary if whole.order is None else ordinary[whole.order])
-    thetas = [fit(rows, _slight_ridge(transform)).theta for rows in (whole, rest)]
+    thetas = [fit(rows, _slight_ridge(transform), "newton").theta for rows in (whole, rest)]
 
     def change(block: Block) -> float:
         with_them, without = (sigmoid(block.rows.times(theta)) for theta in thetas)
@@ -103,12 +105,17 @@ def _is_off_trend(applicants: Applicants, end: Apart) -> bool:
     seen, linear = applicants.seen, applicants.robust[end.column]
     given = seen.take(np.flatnonzero(~np.isnan(seen.values[end.column])))
     apart, beyond = end.marks(given), (given.values[end.column] - end.edge) / linear.scale
+    codes = [spelled(value) for value in np.unique(given.values[end.column][apart]).tolist()]
+    if not all(map(_CODE.fullmatch, codes)):
+        return False
     design = Design.from_matrix(
         np.column_stack([np.ones(len(apart)), beyond, apart]), given.outcomes, given.weights
     )
     found = fit(design, np.full(3, 0.01))
     _, slope, step = found.theta
-    is_clear = abs(step) > 2 * math.sqrt(found.covariance.diagonal()[2])
+    # From further off than the rest is wide, such rows would set the slope whatever it is.
+    is_remote = abs(beyond[apart].mean()) > np.ptp(beyond[~apart])
+    is_clear = is_remote or abs(step) > 2 * math.sqrt(found.covariance.diagonal()[2])
     return bool(is_clear and -step / (slope * beyond[apart].mean()) > UNDONE)
 
 

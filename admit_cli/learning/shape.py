@@ -133,7 +133,7 @@ def _smooth_if_better(
         return curved, []
     if line.applicants is not trial:
         line = learnt(trial, pooled_terms(applicants, plain, []).led(LEAD_LEVELS))
-    before, after = line.held_out_losses(), curved.held_out_losses()
+    before, after = line.held_out_losses(), curved.held_out_losses(0.1)
     if not is_clearly_lower(after, before, trial.seen.weights, SMOOTH_GAIN):
         return None, []
     figures = _figures(trial, after, before)
@@ -158,7 +158,7 @@ def _about_pooling(trial: Applicants, pooled: Solution, reasons: Mapping[str, st
     with suppress(Refusal):  # The textbook fit may not be possible at all.
         recipe = Recipe(shape="line")
         line = solve_line(*line_terms(trial, recipe), recipe)
-        figures = f" ({_figures(trial, pooled.held_out_losses(), line.held_out_losses())})"
+        figures = f" ({_figures(trial, pooled.held_out_losses(), line.held_out_losses(0.01))})"
     why = listing(list(dict.fromkeys(reasons.values())), joiner="or")
     return (
         f"Pooled {listing(list(reasons))}, since {why}: a level with few applicants is drawn "

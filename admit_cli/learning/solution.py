@@ -11,7 +11,7 @@ import numpy as np
 from admit_cli.fitting.assessment import assess, baseline, held_out_losses, wald_breaks_down
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.evidence import Priors
-from admit_cli.fitting.folds import Folds, exact_folds
+from admit_cli.fitting.folds import BUDGET, Folds, exact_folds
 from admit_cli.fitting.optimum import Fit
 from admit_cli.learning.advice import about_stop
 from admit_cli.model.arrowhead import Covariance
@@ -43,8 +43,14 @@ class Solution:
     def folds(self) -> Folds:
         return exact_folds(self.design.during("Holding out each row"), self.fit, self.ridge)
 
-    def held_out_losses(self) -> Floats:
-        return held_out_losses(self.design, self.fit, self.folds)
+    def held_out_losses(self, effort: float = 1) -> Floats:
+        """With less than full effort, fewer rows are refitted."""
+        folds = (
+            self.folds
+            if effort == 1
+            else exact_folds(self.design, self.fit, self.ridge, effort * BUDGET)
+        )
+        return held_out_losses(self.design, self.fit, folds)
 
     @property
     def freedom(self) -> float:

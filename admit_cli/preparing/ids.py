@@ -35,6 +35,7 @@ def is_id(name: str, cells: Cells, weights: Floats | None = None) -> bool:
         counts = counts[counts > 0]
         if len(counts) <= MANY_VALUES:
             return bool(counts.max(initial=0) < 2)
+        counts = np.sort(counts)[:-1]  # The commonest may be a stand-in for "none".
         return is_personal_name(name) or bool(counts[counts <= 2].sum() >= 0.9 * counts.sum())
     if (given := whole_numbers(cells)) is None:
         return False

@@ -8,18 +8,18 @@ from admit_cli.model.spelling import fold
 from admit_cli.support.notices import option
 from admit_cli.support.phrases import listing
 
-_PERSON = "applicant|application|app|student|candidate|pupil|person|subject|patient"
+_PERSON = "applicant|application|app|student|candidate|pupil|person|u?subj(ect)?|patient|id"
 _NUMBER = "id|uuid|no|nr|num|number|#"
 _PERSONAL = re.compile(
-    rf"id|uuid|({_PERSON}|roll|reg|registration) ?({_NUMBER})?|id ({_PERSON})"
+    rf"uuid|({_PERSON}|roll|reg|registration) ?({_NUMBER})?|id ({_PERSON})"
     rf"|(({_PERSON}) ?)?((first|last|full|given|family|sur|fore) ?)?name|e ?mail( address)?"
     r"|(tele)?phone( number)?"
 )
 _SERIAL = re.compile(
-    rf"(.* )?(no|nr|#)|index|row ?names?|(unnamed|column) \d+"
+    rf".*(no|nr|num|#)|index|row ?names?|(unnamed|column) \d+"
     rf"|(serial|sl|sr|s|row|record|case|ref|reference) ?({_NUMBER})?"
 )
-_CODE = re.compile(r"(.* )?(id|uuid|code|zip|zipcode|postcode|plz)|id .*")
+_CODE = re.compile(r"(.* )?(id|uuid|zip|plz)|id .*|.*code|.{3,}(?<![aoubvp])(?<!ac|br|ol|al|um)id")
 _COUNTS = {"freq", "frequency", "count", "n"}
 _PROTECTED = re.compile(
     r"rac(e|ial)|ethnic\w*|sex|gender|(fe)?male|religio\w+|caste|disab\w+|nationality|marital|urm"

@@ -25,7 +25,7 @@ from admit_cli.support.sampling import sample_index
 LEAK = 0.9  # The share of the baseline's errors that no honest column removes alone.
 # `ending` must be the same in nearly every level. A date has none.
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}(?P<ending>)([ T].*)?")
-_MEASURE = re.compile(r"-?\d[\d.,]*(?P<ending> ?[^\d.,].*)")
+_MEASURE = re.compile(r"-?\d[\d.,:]*(?P<ending> ?[^\d.,:].*|(?<=:\d\d))")
 _TOTAL = re.compile(r"(.* |sub)?totals?:?")
 
 

@@ -1,7 +1,6 @@
 import json
 import sys
 
-import joblib
 import numpy as np
 import pandas as pd
 from scipy import sparse
@@ -21,7 +20,5 @@ if texts:  # Sparse, because 300 dense columns would take 5 GB.
         names += [f"{name}={level}" for level in column.categories[1:]]
     matrix = sparse.hstack(blocks, format="csr")
 model = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-8).fit(matrix, admitted)
-if sys.argv[2:]:
-    joblib.dump(model, sys.argv[2])
 coefficients = dict(zip(names, model.coef_[0].tolist(), strict=True))
 print(json.dumps({"(intercept)": model.intercept_[0], **coefficients}))
