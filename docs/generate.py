@@ -1,6 +1,7 @@
 """Write commands.md from the commands' own help. Run it with `make docs`."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -19,12 +20,22 @@ def help_of(*words):
     return subprocess.check_output(command, env={**os.environ, "COLUMNS": "80"}, text=True)
 
 
+def block(text):
+    return f"```text\n{text.rstrip()}\n```\n"
+
+
 def reference():
-    sections = [
-        f"## {' '.join(['admit', *words])}\n\n```text\n{help_of(*words)}```\n"
-        for words in [(), *([name] for name in COMMANDS)]
-    ]
-    return "\n".join([OPENING, *sections])
+    sections, shared = [OPENING, "## admit\n", block(help_of())], {}
+    for name in COMMANDS:
+        own, *rest = re.split(r"^(?!Arguments|Options)(\w.*):\n", help_of(name), flags=re.MULTILINE)
+        groups = dict(zip(rest[::2], rest[1::2], strict=True))
+        links = [f"[{title}](#{title.lower().replace(' ', '-')})" for title in groups]
+        sections += [f"## admit {name}\n", block(own)]
+        sections += [f"Also: {', '.join(links)}.\n"] if links else []
+        shared |= groups
+    sections.append("## Shared options\n")
+    sections += [f"### {title}\n\n{block(options)}" for title, options in shared.items()]
+    return "\n".join(sections)
 
 
 if __name__ == "__main__":

@@ -49,6 +49,9 @@ def _tune() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Columns grow a little at a time. Huge pages make them larger, and slower in virtual machines.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
+    # Where pyarrow is installed pandas loads it, which takes 40 MB and a quarter of its start.
+    if not any("parquet" in word.lower() for word in sys.argv):
+        sys.modules.setdefault("pyarrow", None)  # type: ignore[arg-type]
     # Once glibc has freed a block this large it keeps smaller ones for reuse. Otherwise each
     # block's buffers go back to the system and return as page faults: half the time of reading.
     bytes(16 * MEGABYTE)

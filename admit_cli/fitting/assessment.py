@@ -9,9 +9,11 @@ from admit_cli.fitting.design import Block, Design
 from admit_cli.fitting.folds import Folds
 from admit_cli.fitting.optimum import Fit
 from admit_cli.model.arrowhead import Covariance
-from admit_cli.model.logistic import ROUNDING, Z_95, Losses, is_sure_yet_spans_even
+from admit_cli.model.logistic import ROUNDING, SURE, Z_95, Losses, is_sure_yet_spans_even
 from admit_cli.model.summary import Scores
 from admit_cli.support.arrays import Array, Floats
+
+ROWS_PER_TERM = 10_000
 
 
 class Assessment(NamedTuple):
@@ -22,18 +24,29 @@ class Assessment(NamedTuple):
     dispersion: float
 
 
-def assess(design: Design, fit: Fit, folds: Folds, fractional: bool) -> Assessment:
+def assess(
+    design: Design, fit: Fit, folds: Folds, fractional: bool, holds_out: bool = True
+) -> Assessment:
+    """With thousands of rows to a term, holding out changes so little that a sample tells it."""
+    is_sampled = design.is_large and (design.height > ROWS_PER_TERM * design.width or not holds_out)
+
     def sums(block: Block) -> tuple[Floats, Floats, Floats, float]:
         losses = Losses.of(block.rows.times(fit.theta), block.outcomes)
+        own = quality(block, losses, fractional)
         return (
-            quality(block, losses, fractional),
-            quality(block, _held_out(block, losses, fit, folds), fractional),
+            own,
+            own.copy()
+            if is_sampled
+            else quality(block, _held_out(block, losses, fit, folds), fractional),
             block.rows.totals(block.weigh(np.ones(block.rows.height))),
             _pearson(block, losses) if fractional else 0.0,
         )
 
     fitted, held_out, totals, pearson = design.total(sums)
     count = design.applicants
+    if is_sampled and holds_out:
+        sample = assess(design.thinned(ROWS_PER_TERM), fit, folds, fractional)
+        held_out[0] += count * (sample.held_out.log_loss - sample.fitted.log_loss)
     return Assessment(
         as_scores(fitted / count, fractional),
         as_scores(held_out / count, fractional),
@@ -112,10 +125,14 @@ def wald_breaks_down(design: Design, fit: Fit) -> bool:
     applicants far from the boundary then get intervals from 0% to 100%."""
 
     def affected(block: Block) -> float:
-        margins = Z_95 * np.sqrt(block.rows.variances(fit.covariance))
-        return block.sum(is_sure_yet_spans_even(block.rows.times(fit.theta), margins))
+        log_odds = block.rows.times(fit.theta)
+        sure = np.flatnonzero(np.abs(log_odds) > SURE)
+        margins = np.zeros(len(log_odds))
+        margins[sure] = Z_95 * np.sqrt(block.rows.take(sure).variances(fit.covariance))
+        return block.sum(is_sure_yet_spans_even(log_odds, margins))
 
-    return design.sample.total(affected) > 0.05 * design.sample.applicants
+    some = design.thinned(5_000)
+    return some.total(affected) > 0.05 * some.applicants
 
 
 def jackknife_covariance(design: Design, fit: Fit, folds: Folds) -> Covariance:
@@ -126,7 +143,7 @@ def jackknife_covariance(design: Design, fit: Fit, folds: Folds) -> Covariance:
         pull = _pull(block, losses, block.rows.variances(fit.inverse_hessian))
         pull[_refitted(block, folds)[1]] = 0
         copies = np.maximum(block.weigh(np.ones(len(pull))), 1)
-        return block.rows.gram(copies * pull**2).border
+        return block.gram(copies * pull**2).border
 
     shifts = folds.thetas - fit.theta
     copies = 1 if design.weights is None else np.maximum(design.weights[folds.rows], 1)

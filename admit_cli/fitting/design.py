@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from admit_cli.model.arrowhead import Hessian
 from admit_cli.model.rows import Rows
 from admit_cli.support.arrays import Array, Floats, Indices
 from admit_cli.support.progress import progress
@@ -29,6 +30,10 @@ class Block(NamedTuple):
 
     def weigh(self, values: Array) -> Array:
         return values if self.weights is None else values * self.weights
+
+    def gram(self, weights: Array) -> Hessian:
+        """The first block's is whole, and the others are added to it."""
+        return self.rows.gram(weights, is_part=self.start > 0)
 
     def sum(self, values: Array) -> float:
         if self.weights is None and values.dtype == bool:

@@ -21,7 +21,7 @@ FAMILY_WEIGHT = 1  # A group's family counts as this many coefficients of its ow
 MOST_STEPS = 40
 # τ is frozen once a step moves the chances by less than this, as a root mean square.
 SETTLED_CHANCES = 0.001
-LONGEST_PULL = 8  # On the log-odds.
+SETTLED_MANY = 0.005  # With many rows the next step would be far smaller, and τ matters less.
 
 
 class Priors(NamedTuple):
@@ -74,11 +74,10 @@ class Learnt(NamedTuple):
     fit: Fit  # Near the optimum under those priors.
 
 
-def learn(
-    design: Design, priors: Priors, theta: Floats, settled: float = SETTLED_CHANCES
-) -> Learnt:
+def learn(design: Design, priors: Priors, theta: Floats, patience: float = 1) -> Learnt:
     """Newton steps on θ, between which τ is updated on the quadratic, at no cost in passes."""
-    loss = log_loss(design, longest_pull=LONGEST_PULL)
+    settled = (SETTLED_CHANCES if design.height < 10_000 else SETTLED_MANY) / patience
+    loss = log_loss(design, is_rough=True)
     point = loss(theta, True)
     for _ in range(MOST_STEPS):
         for update in range(UPDATES_PER_STEP + 1):

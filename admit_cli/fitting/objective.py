@@ -26,14 +26,13 @@ class Point(NamedTuple):
 
 # From θ, and whether the Hessian is wanted.
 Objective = Callable[[Floats, bool], Point]
+LONGEST_PULL = 8  # On the log-odds.
+SINGLE_PRECISION_UP_TO = 2e6  # Applicants. With more, its rounding could outweigh a weak penalty.
 _NO_HESSIAN = Hessian(np.empty(0))
 
 
-def log_loss(design: Design, ridge: Floats | None = None, longest_pull: float = 0) -> Objective:
-    """With `longest_pull`, the Hessian lets no row ask for a longer step on its log-odds.
-
-    A row that is confidently wrong has almost no curvature, so Newton's step overshoots it.
-    """
+def log_loss(design: Design, ridge: Floats | None = None, is_rough: bool = False) -> Objective:
+    """A rough Hessian is for steps from far off. The cost and the gradient are always exact."""
 
     def evaluate(theta: Floats, with_hessian: bool) -> Point:
         def sums(block: Block) -> tuple[float, Floats, Hessian]:
@@ -41,16 +40,24 @@ def log_loss(design: Design, ridge: Floats | None = None, longest_pull: float = 
             losses = Losses.of(rows.times(theta), block.outcomes)
             residual, hessian = losses.residual, _NO_HESSIAN
             if with_hessian:
-                curvature = losses.curvature
-                if longest_pull:
-                    np.maximum(curvature, np.abs(residual) / longest_pull, out=curvature)
-                hessian = rows.gram(block.weigh(curvature))
+                hessian = (
+                    _rough_hessian(design, block, losses)
+                    if is_rough
+                    else block.gram(block.weigh(losses.curvature))
+                )
             return block.sum(losses.loss), rows.totals(block.weigh(residual)), hessian
 
         point = Point(theta, *design.total(sums))
         return point if ridge is None else point.penalised(ridge)
 
     return evaluate
+
+
+def _rough_hessian(design: Design, block: Block, losses: Losses) -> Hessian:
+    # A row that is confidently wrong has almost no curvature, so Newton's step would overshoot.
+    weights = block.weigh(np.maximum(losses.curvature, np.abs(losses.residual) / LONGEST_PULL))
+    is_single = design.height > 10_000 and design.applicants < SINGLE_PRECISION_UP_TO
+    return block.gram(weights.astype(np.float32) if is_single else weights)
 
 
 def firth_loss(design: Design) -> Objective:
@@ -73,7 +80,7 @@ def firth_loss(design: Design) -> Objective:
             past_half = np.copysign(0.5 - losses.lesser, losses.log_odds)
             return (
                 rows.totals(leverage * past_half),
-                rows.gram(block.weigh(curvature) + leverage * curvature)
+                block.gram(block.weigh(curvature) + leverage * curvature)
                 if with_hessian
                 else _NO_HESSIAN,
             )

@@ -14,6 +14,7 @@ from admit_cli.support.arrays import Floats
 NEWTON_ITERATIONS = 200
 # A step in which no term moves the log-odds further than this leaves an error near its square.
 SETTLED = 1e-5
+SETTLED_LARGE = 2e-4  # Still eight digits, and a large file is spared a pass.
 # A fall in the summed cost this small is a step of 1e-5 standard errors.
 NEGLIGIBLE = 1e-10
 
@@ -108,10 +109,14 @@ def refit(design: Design, ridge: Floats, theta: Floats) -> Fit:
     return as_fit(finish(design, log_loss(design, ridge), theta), [])
 
 
+def _last_move(design: Design) -> float:
+    return SETTLED_LARGE if design.is_large else SETTLED
+
+
 def settled(design: Design, tighten: float = 1, watch_for_runaway: bool = False) -> StopRule:
     def rule(step: Floats, fall: float) -> Stop | None:
         moves, flat = np.abs(step) * design.extents, abs(fall) < NEGLIGIBLE * tighten**2
-        if moves.sum() < 0.1 and (flat or moves.max() < SETTLED * tighten):
+        if moves.sum() < 0.1 and (flat or moves.max() < _last_move(design) * tighten):
             return Stop.CONVERGED
         return Stop.RUNAWAY if flat and watch_for_runaway else None
 
@@ -120,12 +125,12 @@ def settled(design: Design, tighten: float = 1, watch_for_runaway: bool = False)
 
 def _nearly_settled(design: Design) -> StopRule:
     """Stop when, at the rate that steps are shrinking, Newton's first will also be its last."""
-    previous = 0.0
+    previous, last_move = 0.0, _last_move(design)
 
     def rule(step: Floats, fall: float) -> Stop | None:
         nonlocal previous
         move = float((np.abs(step) * design.extents).max())
-        is_near = move**2 < SETTLED * previous and move < 100 * SETTLED
+        is_near = move**2 < last_move * previous and move < 100 * last_move
         previous = move
         # On separated data the steps never shrink, but the fall in cost does.
         return Stop.CONVERGED if is_near or fall < 1e-13 * design.applicants else None

@@ -34,7 +34,7 @@ def _gram(design: Design) -> Hessian:
         weights = 1 / block.rows.squared_lengths()
         if block.weights is not None:
             weights *= block.weights > 0
-        return block.rows.gram(weights)
+        return block.gram(weights)
 
     return design.total(sums)
 

@@ -8,14 +8,13 @@ import numpy as np
 
 from admit_cli.fitting.assessment import as_scores, is_clearly_lower, quality
 from admit_cli.fitting.design import Block, Design
-from admit_cli.fitting.evidence import SETTLED_CHANCES, Learnt, Priors, learn
+from admit_cli.fitting.evidence import Learnt, Priors, learn
 from admit_cli.learning.solution import LastYear, Solution
 from admit_cli.model.logistic import Losses, logit
 from admit_cli.model.years import YearColumn
 from admit_cli.support.arrays import Floats
 
 SHORT, LONG = 1.0, 3.0  # Half-lives, in years.
-ROUGHLY = 0.01  # A fit that is only compared stops once the chances move this little.
 LEAST_WEIGHT = 0.02  # Old years keep enough weight to be fitted when they are asked about.
 
 
@@ -40,9 +39,7 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
 
     def past(half_life: float | None, start: Learnt) -> Learnt:
         before = design.reweighted(weights(previous, half_life))
-        return learn(
-            before, start.priors, start.fit.theta, ROUGHLY if design.is_large else SETTLED_CHANCES
-        )
+        return learn(before, start.priors, start.fit.theta, patience=0.4)
 
     def beats(shorter: Learnt, longer: Learnt) -> bool:
         return is_clearly_lower(losses(shorter).loss, losses(longer).loss, tested.weights, 0.002)
@@ -66,5 +63,5 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
         chosen,
     )
     weighted = design.reweighted(weights(last, chosen)) if chosen else design
-    priors, fit = learn(weighted, best.priors, best.fit.theta, 3 * SETTLED_CHANCES)
+    priors, fit = learn(weighted, best.priors, best.fit.theta)
     return replace(rough, fit=fit, priors=priors), weighted, last_year

@@ -62,7 +62,9 @@ def modelled(solution: Solution, folds: Folds, covariance: Covariance | None, **
     """`told` are the fields of the summary that depend on the kind of fit."""
     applicants, design, fit = solution.applicants, solution.design, solution.fit
     fractional, count = applicants.schema.outcome.is_chance, design.applicants
-    found = assess(design.during("Holding out each row"), fit, folds, fractional)
+    found = assess(
+        design.during("Holding out each row"), fit, folds, fractional, "held_out" not in told
+    )
     notices = [*applicants.notices]
     if applicants.are_rates:
         notices.append("Each outcome is taken as the share admitted of the row's applicants.")

@@ -83,7 +83,7 @@ class Covariance:
 
 @dataclass(eq=False)
 class Hessian:
-    """X'WX. A block of rows fills only the `touched` levels of each arm."""
+    """X'WX. One that is only to be added to a whole one holds just the `touched` levels."""
 
     border: Floats
     arms: tuple[Arm, ...] = ()
@@ -92,9 +92,8 @@ class Hessian:
     def __iadd__(self, other: "Hessian") -> "Hessian":
         self.border += other.border
         for ours, theirs, levels in zip(self.arms, other.arms, other.touched, strict=True):
-            ours.link[levels] += theirs.link[levels]
-            ours.block[levels] += theirs.block[levels]
-        self.touched = (slice(None),) * len(self.arms)
+            ours.link[levels] += theirs.link
+            ours.block[levels] += theirs.block
         return self
 
     def plus(self, ridge: Floats) -> "Hessian":

@@ -27,6 +27,10 @@ class Places(NamedTuple):
     arms: Indices
     ranks: Indices  # Within the arm.
 
+    @property
+    def whole_arms(self) -> tuple[slice, ...]:
+        return tuple(slice(0, len(tier.codes)) for tier in self.tiers)
+
     @classmethod
     def of(cls, tiers: tuple[Tier, ...], start: int) -> "Places":
         table = np.zeros((4, max(max(tier.codes) for tier in tiers) + 2), np.intp)
@@ -74,6 +78,13 @@ class Own:
             for rows, width, at, arm, rank in zip(pairwise(edges.tolist()), *facts, strict=True)
             if width
         ]
+
+    def touched(self) -> tuple[slice, ...]:
+        """The levels of each arm that these rows have."""
+        arms = (
+            [run.rank for run in self.runs if run.arm == n] for n in range(len(self.places.tiers))
+        )
+        return tuple(slice(min(ranks, default=0), max(ranks, default=-1) + 1) for ranks in arms)
 
     def coefficients(self, theta: Floats) -> Floats:
         """Own terms by rows: each row's level's θ, and 0 where it has no such term."""

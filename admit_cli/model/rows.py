@@ -98,8 +98,8 @@ class Rows(NamedTuple):
             totals[:, term] = np.bincount(groups, row, count)
         return totals
 
-    def gram(self, weights: Floats) -> Hessian:
-        """X'WX."""
+    def gram(self, weights: Floats, is_part: bool = False) -> Hessian:
+        """X'WX. The products are as precise as the weights: single precision is twice as quick."""
         width, numeric = self.border, self.numeric
         cross = np.zeros((width, width))
         for slots in self.slots:
@@ -107,28 +107,38 @@ class Rows(NamedTuple):
                 cross[term] += np.bincount(slots, row * weights, width)
         for first, second in combinations(self.slots, 2):
             cross += np.bincount(first * width + second, weights, width**2).reshape(width, width)
-        gram, totals = cross + cross.T, self._border_totals(weights)
+        gram, totals = cross + cross.T, self._border_totals(weights.astype(np.float64, copy=False))
         np.fill_diagonal(gram, totals)
         gram[0] = gram[:, 0] = totals
-        rooted = self.numbers * np.sqrt(weights)
+        roots = np.sqrt(weights)
+        rooted = np.multiply(self.numbers, roots, dtype=roots.dtype)
         gram[numeric, numeric] = rooted @ rooted.T  # Times its own transpose is half the work.
-        return Hessian(gram, *self._arms(self.own, weights)) if self.own else Hessian(gram)
+        if not self.own:
+            return Hessian(gram)
+        touched = self.own.touched() if is_part else self.own.places.whole_arms
+        return Hessian(gram, self._arms(self.own, touched, roots, rooted), touched)
 
-    def _arms(self, own: Own, weights: Floats) -> tuple[tuple[Arm, ...], tuple[slice, ...]]:
-        shapes = [(len(tier.codes), tier.width) for tier in own.places.tiers]
+    def _arms(
+        self, own: Own, touched: tuple[slice, ...], roots: Floats, rooted: Floats
+    ) -> tuple[Arm, ...]:
+        shapes = [
+            (s.stop - s.start, t.width) for s, t in zip(touched, own.places.tiers, strict=True)
+        ]
         arms = tuple(Arm(np.zeros((n, q, self.border)), np.zeros((n, q, q))) for n, q in shapes)
-        ranks: list[list[int]] = [[] for _ in arms]
         for rows, numbers, _, arm, rank in own.runs:
-            weighted, link = numbers * weights[rows], arms[arm].link[rank]
-            block = weighted @ numbers.T
+            rank -= touched[arm].start
+            weighted, link = (
+                np.multiply(numbers, roots[rows], dtype=roots.dtype),
+                arms[arm].link[rank],
+            )
+            block = weighted @ weighted.T
             for slots in self.slots:
-                for term, row in enumerate(weighted):
+                for term, row in enumerate(weighted * roots[rows]):
                     link[term, 1:] += np.bincount(slots[rows], row, self.border)[1:]
             link[:, 0] += block[0]
-            link[:, self.numeric] += weighted @ self.numbers[:, rows].T
+            link[:, self.numeric] += weighted @ rooted[:, rows].T
             arms[arm].block[rank] += block
-            ranks[arm].append(rank)
-        return arms, tuple(slice(min(seen, default=0), max(seen, default=-1) + 1) for seen in ranks)
+        return arms
 
     def variances(self, covariance: Covariance) -> Floats:
         """x'Cx for each row."""

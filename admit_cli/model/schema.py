@@ -76,6 +76,10 @@ class NumberColumn:
     def seen_range(self) -> str:
         return f"{number(self.low)} to {number(self.high)}"
 
+    def holds(self, values: Array) -> bool:
+        """A quick look, which spares most blocks the two tests by row."""
+        return bool(self.low <= values.min() and values.max() <= self.high)
+
     def is_outside(self, values: Array) -> Array:
         return (values < self.low) | (values > self.high)
 

@@ -4,6 +4,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from admit_cli.support.phrases import listing, quoted
@@ -31,6 +32,7 @@ def tidy(text: str) -> str:
     return text[1:] if len(text) > 1 and text[0] == "'" and text[1] in FORMULA_STARTS else text
 
 
+@lru_cache(maxsize=1 << 14)
 def fold(text: str) -> str:
     """The key under which spellings of one name or category meet: `EU`, `eu.`; `2`, `2.0`."""
     key = unicodedata.normalize("NFKC", tidy(text)).casefold()

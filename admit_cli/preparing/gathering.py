@@ -27,12 +27,17 @@ def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -
     gatherers = {n: _Gatherer(n, source.notation.of(n), n in categorical) for n in names}
     as_text = source.text_columns.union(categorical)
 
+    unpadded = dict.fromkeys(names, math.inf)
+
     def read(chunk: Chunk) -> tuple[Lines, dict[str, Cells]]:
         for row, cause in sorted(chunk.misshapen().items())[:1]:
             raise Refusal(f"{source.at(chunk.lines[row])}: {cause}. Mend or remove it.")
         cells = chunk.cells([name for name in names if not gatherers[name].overflowed], as_text)
-        if padded := chunk.padded([name for name in cells if _may_be_codes(cells[name])]):
+        # Leading zeros would show on the shortest numbers, so only ever shorter ones are looked at.
+        digits = {n: d for n, c in cells.items() if (d := _fewest_digits(c)) < unpadded[n]}
+        if padded := chunk.padded(digits):
             cells |= chunk.cells(padded, padded)
+        unpadded.update({name: digits[name] for name in digits.keys() - padded})
         return chunk.lines, {name: _narrowed(column) for name, column in cells.items()}
 
     pieces, height = [], 0
@@ -58,9 +63,12 @@ def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -
     return Table(source, columns, lines, strays, overflowed)
 
 
-def _may_be_codes(cells: Cells) -> bool:
-    is_whole = isinstance(cells, Numbers) and not (cells.values[:20] % 1 > 0).any()
-    return is_whole and bool((cells.values > 1).any())
+def _fewest_digits(cells: Cells) -> float:
+    """Infinite unless the column seems to hold whole numbers, and not just 0 and 1."""
+    values = cells.values
+    if not isinstance(cells, Numbers) or values[0] % 1 > 0 or (values[:50] % 1 > 0).any():
+        return math.inf
+    return len(f"{max(np.fmin.reduce(values), 0):.0f}") if np.fmax.reduce(values) > 1 else math.inf
 
 
 def _narrowed(cells: Cells) -> Cells:

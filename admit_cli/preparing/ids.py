@@ -37,25 +37,22 @@ def is_id(name: str, cells: Cells, weights: Floats | None = None) -> bool:
             return bool(counts.max(initial=0) < 2)
         counts = np.sort(counts)[:-1]  # The commonest may be a stand-in for "none".
         return is_personal_name(name) or bool(counts[counts <= 2].sum() >= 0.9 * counts.sum())
-    if (given := whole_numbers(cells)) is None:
+    some = whole_numbers(cells.take(sample_index(len(cells.values))))
+    if some is None:
         return False
-    is_named = is_personal_name(name) or is_serial_name(name) or is_code_name(name)
-    low, high = float(given.min()), float(given.max())
-    if not is_named and (len(given) <= MANY_VALUES or high - low < 0.99 * len(given) - 1):
-        return False
-    sample = np.sort(given[sample_index(len(given))])
-    distinct = 1 + np.count_nonzero(np.diff(sample))
-    if is_named:
+    sample, rows = np.sort(some), len(cells.values)
+    distinct, (low, high) = 1 + np.count_nonzero(np.diff(sample)), sample[[0, -1]].astype(float)
+    if is_personal_name(name) or is_serial_name(name) or is_code_name(name):
         return bool(
             distinct > (0.9 * len(sample)) or (is_personal_name(name) and distinct > MANY_VALUES)
         )
     # Amounts that are as long are rounded, or spread over several powers of ten.
     tenth = sample[len(sample) // 10]
     is_long = tenth >= max(LONG_NUMBER, high / 20) and (sample % 10 > 0).mean() > 0.5
-    is_running = high - low < 1.5 * len(given)
+    is_running = 0.9 * rows < high - low + 1 < 1.5 * rows
     if "rank" in name_words(name):
-        is_running &= bool((np.diff(given) == 1).all())
-    return bool(distinct >= 0.99 * len(sample) and (is_long or is_running))
+        is_running &= bool((np.diff(cells.values) == 1).all())
+    return bool(distinct > max(MANY_VALUES, 0.99 * len(sample)) and (is_long or is_running))
 
 
 def has_id(chunk: Chunk) -> bool:

@@ -56,7 +56,7 @@ def _read(column: Column | YearColumn, cells: Cells, notation: Notation, faults:
     ):
         cells = without_gap_codes(cells, notation.of(column.name))
         values = cells.values
-        if not notation.extrapolate:
+        if not (notation.extrapolate or column.holds(values)):
             far = np.flatnonzero(column.is_far_outside(values))
             faults.add(far, lambda row: column.too_far(float(values[row])))
         if column.has_gaps or cells.gaps is None:

@@ -171,6 +171,7 @@ class Scorer:
         outside = {
             name: int(np.count_nonzero(column.is_outside(values[name])))
             for name, column in schema.numbers.items()
+            if not column.holds(values[name])
         }
         counts = _Counts(
             rows=rows.height,

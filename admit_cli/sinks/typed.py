@@ -1,7 +1,8 @@
 """Scored rows as values, for the formats that tell numbers from text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from admit_cli.sinks.formats import Columns
 from admit_cli.sources.frame import FrameChunk
 from admit_cli.sources.source import Chunk
 from admit_cli.sources.workbook.sheet import Percent
-from admit_cli.support.arrays import Array, Floats
+from admit_cli.support.arrays import Floats
 
 _PLAIN = re.compile(r"-?(?!0\d)[\d.,]+([eE][+-]\d+)? ?%?")  # Not 007, nor +44 20 7946.
 EXACT_DIGITS = 15  # A float holds no more, so a longer id stays text.
@@ -21,7 +22,9 @@ EXACT_DIGITS = 15  # A float holds no more, so a longer id stays text.
 
 def as_cells(chunk: Chunk, added: Added, names: Sequence[str]) -> Columns:
     """For a workbook, in which each cell has its own type."""
-    columns = {name: _values(chunk, name).tolist() for name in names}
+    columns = {
+        name: _values(chunk, name, partial(np.array, dtype=object)).tolist() for name in names
+    }
     for name, field in _with_blanks(added).items():
         kind = Percent if name in added.chances and added.chances[name].dtype != bool else float
         columns[name] = [None if value != value else kind(value) for value in field.tolist()]
@@ -35,7 +38,7 @@ def as_arrays(chunk: Chunk, added: Added, names: Sequence[str]) -> Columns:
         if isinstance(chunk, FrameChunk) and chunk.source.find(name):
             columns[name] = chunk.frame.iloc[:, chunk.source.place(name)].array
         else:
-            columns[name] = pd.array(_values(chunk, name).tolist())
+            columns[name] = _values(chunk, name, pd.array)
     new: dict[str, Any] = _with_blanks(added)
     flags: dict[str, Any] = {
         name: pd.array(new[name], "Int8") for name, f in added.chances.items() if f.dtype == bool
@@ -49,7 +52,7 @@ def _with_blanks(added: Added) -> dict[str, Floats]:
     return {name: np.where(missing, np.nan, field) for name, field in added.columns.items()}
 
 
-def _values(chunk: Chunk, name: str) -> Array:
+def _values(chunk: Chunk, name: str, as_array: Callable[[list[Any]], Any]) -> Any:
     if not chunk.source.find(name):
         return np.full(len(chunk.lines), None)
     (words,), notation = chunk.words([name]), chunk.source.notation._replace(extra_gaps=())
@@ -61,4 +64,4 @@ def _values(chunk: Chunk, name: str) -> Array:
             return text or None
         return Percent(amount.value / 100) if amount.unit else amount.value
 
-    return words.spread(list(map(value, words.texts)), object)  # type: ignore[arg-type]
+    return as_array(list(map(value, words.texts))).take(words.values)

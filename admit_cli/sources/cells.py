@@ -47,6 +47,9 @@ class Words:
         return np.array(by_text, kind)[self.values]
 
     def counts(self, weights: Array | None = None) -> Array:
+        if weights is None and len(self.texts) == 2:  # Ten times quicker, for an outcome.
+            ones = np.count_nonzero(self.values)
+            return np.array([len(self.values) - ones, ones])
         return np.bincount(self.values, weights, len(self.texts))
 
 

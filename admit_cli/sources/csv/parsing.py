@@ -33,7 +33,15 @@ def read_cells(
         places, decoys = range(layout.width), 1 if words else 0
         lead = [map(str, places), *[(_DECOY if p in words else "0" for p in places)] * decoys]
         text = "".join(layout.separator.join(row) + "\n" for row in lead).encode() + body.data
-        frame = _parse(text, layout, numbers, dict.fromkeys(words, kind))
+        # pandas would read 3,5 as 35, so it is told of thousands only where all are sound.
+        mark = layout.notation.other_mark
+        sign = b'"' if mark == layout.separator else mark.encode()
+        is_grouped = (
+            numbers and layout.notation.settled and sign in text and records.is_grouped_by(mark)
+        )
+        frame = _parse(
+            text, layout, numbers, dict.fromkeys(words, kind), mark if is_grouped else None
+        )
         if len(frame) != len(records.starts) + decoys:
             line = records.lines[0]
             raise Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
@@ -53,7 +61,11 @@ def read_cells(
 
 
 def _parse(
-    text: bytes, layout: Layout, numbers: Collection[int], words: dict[int, str]
+    text: bytes,
+    layout: Layout,
+    numbers: Collection[int],
+    words: dict[int, str],
+    thousands: str | None,
 ) -> pd.DataFrame:
     gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
     try:
@@ -62,6 +74,7 @@ def _parse(
             engine="c",
             sep=r"\s+" if layout.separator == SPACES else layout.separator,
             decimal=layout.notation.decimal,
+            thousands=thousands,
             usecols=sorted({*numbers, *words}),
             dtype={str(place): kind for place, kind in words.items()} or None,
             na_values=gaps,

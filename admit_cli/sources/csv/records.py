@@ -33,6 +33,7 @@ class Records(NamedTuple):
     lines: Lines
     field_counts: Indices | None  # None if every row has its due.
     is_whole: bool  # The data holds these rows and nothing else.
+    starts_with_numbers: bool  # Every row does, so none is a header or a total.
 
     @property
     def spans(self) -> Spans:
@@ -63,15 +64,17 @@ class Records(NamedTuple):
         words, separator = layout.summary_words, layout.separator
         firsts = (
             (row, self.text(row).decode(errors="replace").partition(separator)[0])
-            for row in self.headed_by(words, separator)
+            for row in self.headed_by(words, separator + ' ":*.')
         )
         return [row for row, first in firsts if is_summary_word(first, words)]
 
     def text(self, row: int) -> bytes:
         return self.data[self.starts[row] : self.stops[row]].tobytes()
 
-    def headed_by(self, words: Collection[str], separator: str) -> list[int]:
+    def headed_by(self, words: Collection[str], endings: str) -> list[int]:
         """The few rows that may start with one of the words, narrowed down a letter at a time."""
+        if self.starts_with_numbers:
+            return []
         rows = np.flatnonzero(_MAY_OPEN_A_WORD[self.data[self.starts]])
         places = self.starts[rows] + (self.data[self.starts[rows]] <= QUOTE)
         spellings = [word.encode() for word in words]
@@ -83,18 +86,33 @@ class Records(NamedTuple):
                 if letter < len(word):
                     wanted[[word[letter], word[letter] ^ 32]] = True
                 else:
-                    wanted[: ord("0")] = wanted[[ord(":"), ord(separator)]] = True
+                    wanted[[LF, CR, *endings.encode()]] = True
             fits = wanted[self.data.take(places + letter, mode="clip")]
             rows, places = rows[fits], places[fits]
         return list(rows.tolist())
 
+    def is_grouped_by(self, mark: str) -> bool:
+        """Whether, wherever the mark stands between digits, it sets off three of them."""
+        data = np.pad(self.data, 5)
+        marks = np.flatnonzero((self.data == ord(mark)) & ~self.is_separator) + 5
+
+        def is_digit(offset: int) -> Mask:
+            return np.asarray(data[marks + offset] - np.uint8(ord("0")) < 10)
+
+        marks = marks[is_digit(-1)]
+        has_three = is_digit(1) & is_digit(2) & is_digit(3) & ~is_digit(4)
+        is_long = is_digit(-2) & is_digit(-3) & is_digit(-4)
+        is_fraction = (data[marks - 1] == ord("0")) & ~is_digit(-2)
+        return bool(len(marks) and (has_three & ~is_long & ~is_fraction).all())
+
     def padded_places(self) -> set[int]:
         """The columns in which some number may start with a 0 and another digit."""
         data = self.data
-        is_digit = data - np.uint8(ord("0")) < 10
-        is_padding = (data[:-1] == ord("0")) & is_digit[1:]
-        is_padding[1:] &= ~(is_digit[:-2] | (data[:-2] == ord(".")))
+        # Separators and quotes lie below the point in ASCII, or above the digits.
+        is_padding = data[:-1] == ord("0")
+        is_padding[1:] &= data[:-2] - np.uint8(ord(".")) > 11
         zeros = np.flatnonzero(is_padding)
+        zeros = zeros[data[zeros + 1] - np.uint8(ord("0")) < 10]
         if not len(zeros):
             return set()
         starts = self.starts.take(self.starts.searchsorted(zeros, "right") - 1, mode="clip")
@@ -127,8 +145,13 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
         empty = ~_any_content(data, surplus, stops[long], mark)
         stops = stops.copy()
         stops[long[empty]], counts[long[empty]] = surplus[empty], width
-    records = Records(data, starts, stops, is_separator, lines, counts, is_whole)
-    if _is_content(data[starts], mark).all():
+    firsts = data.take(starts)
+    is_numeric = (
+        bool(ord("-") <= firsts.min() <= firsts.max() <= ord("9"))
+        and not "-" <= layout.separator <= "9"
+    )
+    records = Records(data, starts, stops, is_separator, lines, counts, is_whole, is_numeric)
+    if is_numeric or _is_content(firsts, mark).all():
         return records
     filled = _any_content(data, starts, stops, mark)
     return records if filled.all() else records.take(np.flatnonzero(filled))

@@ -77,9 +77,13 @@ class CsvSource(Source):
 
     def _repeated_headers(self, records: Records) -> list[int]:
         """Files joined end to end bring their headers along."""
+        if records.starts_with_numbers:
+            return []
         written = [tidy(name) for name in self.layout.header or self.names]
         names, found = [fold(name) for name in written], []
-        for row in records.headed_by(written, self.layout.separator):
+        # Not a space, which would let in every "School of Law" under the name school.
+        starts = [*written, *(self.layout.header or ())]
+        for row in records.headed_by(starts, self.layout.separator + '"\t'):
             rows = split(
                 [records.text(row).replace(b"\r", b" ").replace(b"\n", b" ")], self.layout.separator
             )
