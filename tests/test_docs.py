@@ -12,7 +12,7 @@ from admit_cli.support import limits
 from docs.generate import PAGE, reference
 from tests.support import DATA, SCRIPTS, TOP
 
-PAGES = [TOP / "README.md", TOP / "benchmarks" / "README.md",  *sorted((TOP / "docs").glob("*.md"))]
+PAGES = [TOP / "README.md", TOP / "benchmarks" / "README.md", *sorted((TOP / "docs").glob("*.md"))]
 
 
 def text_of(page):

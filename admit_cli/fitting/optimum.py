@@ -14,7 +14,7 @@ from admit_cli.support.arrays import Floats
 NEWTON_ITERATIONS = 200
 # A step in which no term moves the log-odds further than this leaves an error near its square.
 SETTLED = 1e-5
-SETTLED_LARGE = 1e-4  # Still eight digits, and a large file is spared a pass.
+SETTLED_LARGE = 5e-5  # Standard errors keep five digits, and a large file is often spared a pass.
 # A fall in the summed cost this small is a step of 1e-5 standard errors.
 NEGLIGIBLE = 1e-10
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from admit_cli.sources.cells import Words
+from admit_cli.sources.csv.fields import field_bounds
 from admit_cli.sources.csv.layout import Layout
 from admit_cli.sources.csv.quotes import QUOTE, SPACE
-from admit_cli.sources.csv.records import Records, field_bounds
+from admit_cli.sources.csv.records import Records
 from admit_cli.sources.csv.splice import Spans
 from admit_cli.sources.csv.table import CsvChunk
 from admit_cli.sources.source import Chunk

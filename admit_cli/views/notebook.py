@@ -4,7 +4,8 @@ import io
 
 from admit_cli.support.record import Record
 from admit_cli.views.pages import page
-from admit_cli.views.terminal.console import laid_out, parts_of
+from admit_cli.views.terminal.console import parts_of
+from admit_cli.views.terminal.layout import laid_out
 from admit_cli.views.text import Grid
 
 

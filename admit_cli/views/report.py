@@ -19,6 +19,7 @@ from admit_cli.views.figures.style import rendered
 from admit_cli.views.pages import page
 from admit_cli.views.terminal import evaluation as measured
 from admit_cli.views.terminal import model as summary
+from admit_cli.views.terminal.coefficients import coefficient_grid, equation, scaling_sentence
 from admit_cli.views.text import share
 
 MOST_TERMS = 60
@@ -86,10 +87,10 @@ def as_html(report: Report) -> str:
         used=", ".join(schema.readable),
         unused=", ".join(name for name in schema.file_columns if name not in used),
         performance=summary.performance_grid(model),
-        equation=summary.equation(terms),
+        equation=equation(terms),
         is_whole=len(terms) == model.transform.width,
-        scaling=summary.scaling_sentence(model),
-        coefficients=summary.coefficient_grid(model, terms),
+        scaling=scaling_sentence(model),
+        coefficients=coefficient_grid(model, terms),
         is_smooth=model.summary.shape == "smooth",
         pooled=listing(model.summary.pooled),
         knows_years=model.knows_years,

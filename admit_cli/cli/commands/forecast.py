@@ -5,7 +5,8 @@ from typer import Exit, Option
 from admit_cli import library
 from admit_cli.cli import options as o
 from admit_cli.cli.saved import DEFAULT_PATH, saved_model
-from admit_cli.views.terminal.console import pasteable, present, watching
+from admit_cli.views.terminal.console import present, watching
+from admit_cli.views.terminal.layout import pasteable
 
 
 @o.takes(o.Counts, o.Scoring, o.Reading)

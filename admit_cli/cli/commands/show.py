@@ -8,7 +8,8 @@ from admit_cli.cli.saved import DEFAULT_PATH, saved_model
 from admit_cli.cli.values import example
 from admit_cli.views.pictures import check_picture, draw
 from admit_cli.views.terminal import console
-from admit_cli.views.terminal.console import notify, pasteable, show_json
+from admit_cli.views.terminal.console import notify, show_json
+from admit_cli.views.terminal.layout import pasteable
 from admit_cli.views.terminal.model import parts
 
 

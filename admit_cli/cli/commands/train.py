@@ -11,15 +11,8 @@ from admit_cli.model.summary import Summary
 from admit_cli.support.atomic import check_destination
 from admit_cli.support.notices import with_flags
 from admit_cli.views.pictures import check_picture, drawing
-from admit_cli.views.terminal.console import (
-    Part,
-    notify,
-    parts_of,
-    pasteable,
-    show,
-    show_json,
-    watching,
-)
+from admit_cli.views.terminal.console import notify, parts_of, show, show_json, watching
+from admit_cli.views.terminal.layout import Part, pasteable
 
 
 @o.takes(o.Outcomes, o.Counts, o.Columns, o.Fitting, o.Solving, o.Reading)

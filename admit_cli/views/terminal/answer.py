@@ -7,7 +7,7 @@ from admit_cli.model.schema import Values
 from admit_cli.model.trained import Model
 from admit_cli.support.phrases import chance, counted, exact_percent
 from admit_cli.tasks.answer import Answer
-from admit_cli.views.terminal.console import Part, styled
+from admit_cli.views.terminal.layout import Part, styled
 from admit_cli.views.text import Grid, count
 
 

@@ -2,8 +2,8 @@
 
 from admit_cli.support.phrases import counted
 from admit_cli.tasks.backtest import Backtest
-from admit_cli.views.terminal.console import Part, styled
 from admit_cli.views.terminal.forecast import estimate_cells
+from admit_cli.views.terminal.layout import Part, styled
 from admit_cli.views.text import Grid, count
 
 

@@ -4,8 +4,8 @@ from admit_cli.model.logistic import logit
 from admit_cli.support.phrases import counted, exact_percent, listing, number
 from admit_cli.tasks.boundary import Boundary
 from admit_cli.views.series import levels_of
-from admit_cli.views.terminal.console import Part
-from admit_cli.views.terminal.model import equation, scaling_sentence
+from admit_cli.views.terminal.coefficients import equation, scaling_sentence
+from admit_cli.views.terminal.layout import Part
 from admit_cli.views.text import held_sentence, signed_terms
 
 

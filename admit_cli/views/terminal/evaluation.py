@@ -3,7 +3,7 @@
 from admit_cli.scoring.tally import Tally
 from admit_cli.support.phrases import chance, counted, exact_percent, percent
 from admit_cli.tasks.evaluate import Evaluation
-from admit_cli.views.terminal.console import Part, styled
+from admit_cli.views.terminal.layout import Part, styled
 from admit_cli.views.text import Grid, count, share
 
 

@@ -3,7 +3,7 @@
 from admit_cli.scoring.pool import Estimate
 from admit_cli.support.phrases import chance, counted
 from admit_cli.tasks.forecast import Forecast, Seats
-from admit_cli.views.terminal.console import Part
+from admit_cli.views.terminal.layout import Part
 from admit_cli.views.text import Grid, count
 
 

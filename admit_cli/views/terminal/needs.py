@@ -3,7 +3,7 @@
 from admit_cli.support.phrases import chance, exact_percent
 from admit_cli.tasks.need import Need, Needs
 from admit_cli.views.terminal.answer import basis
-from admit_cli.views.terminal.console import Part
+from admit_cli.views.terminal.layout import Part
 from admit_cli.views.text import Grid
 
 

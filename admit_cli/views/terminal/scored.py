@@ -9,7 +9,8 @@ from admit_cli.sinks.added import Added
 from admit_cli.sources.source import Chunk
 from admit_cli.support.phrases import chance, counted
 from admit_cli.tasks.predict import Predictions
-from admit_cli.views.terminal.console import column_widths, console, notify, show
+from admit_cli.views.terminal.console import console, notify, show
+from admit_cli.views.terminal.layout import column_widths
 from admit_cli.views.text import Grid
 
 FIRST_ROWS = 20

@@ -3,7 +3,7 @@
 from admit_cli.support.phrases import chance
 from admit_cli.tasks.shortlist import Entry, Shortlist
 from admit_cli.views.terminal.answer import basis, interval_text
-from admit_cli.views.terminal.console import Part
+from admit_cli.views.terminal.layout import Part
 from admit_cli.views.text import Grid, count
 
 BANDS = "Reach: under 25%. Safety: from 75%, with the interval above 50%. Match: the rest."

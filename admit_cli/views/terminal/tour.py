@@ -4,7 +4,8 @@ from rich.text import Text
 
 from admit_cli.support.phrases import command
 from admit_cli.tasks.demo import EXAMPLE, SCORES, Tour
-from admit_cli.views.terminal.console import Part, parts_of, pasteable, styled
+from admit_cli.views.terminal.console import parts_of
+from admit_cli.views.terminal.layout import Part, pasteable, styled
 from admit_cli.views.terminal.plots import boundary_plot
 
 NEXT = (
