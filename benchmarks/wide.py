@@ -42,7 +42,7 @@ WORK = [
     (inputs.schools, "evaluate {} --by school"),
     (inputs.schools, "forecast {} --by school"),
     (inputs.schools, "report {} --output report.html"),
-    (inputs.scores, "train {} --where exam1>50"),
+    (inputs.scores, "train {} --where 'exam1>50'"),
     (inputs.scores, "predict {} --output scored.tsv"),
     (inputs.scores, "train {}.gz"),
     (inputs.scores, "predict {}.gz"),

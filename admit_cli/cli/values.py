@@ -83,7 +83,9 @@ def prompted(schema: Schema, notation: Notation, each: str | None) -> dict[str, 
         if isinstance(column, NumberColumn):
             hint = column.seen_range + ("; blank if none" if column.has_gaps else "")
         else:
-            hint = listing(column.levels, joiner="or")
+            sizes = dict(zip(column.levels, column.applicants, strict=False))
+            commonest = sorted(column.levels, key=lambda level: -sizes.get(level, 0))
+            hint = listing(commonest, joiner="or", most=6)
         while name not in given and fold(name) != fold(each or ""):
             print(inert(f"{name} ({hint}): "), end="", file=sys.stderr, flush=True)
             if not (line := sys.stdin.readline()):

@@ -12,7 +12,7 @@ from admit_cli.fitting.evidence import FIRST_SPREAD, Learnt, Priors, learn
 from admit_cli.fitting.folds import no_folds
 from admit_cli.fitting.optimum import Start, converge
 from admit_cli.learning.designs import design_of
-from admit_cli.learning.recency import weigh_years
+from admit_cli.learning.recency import held_out_years, weigh_years
 from admit_cli.learning.recipe import Recipe
 from admit_cli.learning.solution import Solution, modelled
 from admit_cli.model.logistic import Z_95
@@ -110,7 +110,7 @@ def learnt_model(
     applicants, schema = rough.applicants, rough.applicants.schema
     told: dict[str, Any] = {"solver": recipe.solver, "method": "learnt", "pooled": tuple(pooled)}
     weighted = rough.design
-    if schema.year and len(schema.year.years) > 1:
+    if held_out_years(applicants):
         rough, weighted, last_year = weigh_years(rough)
         told |= {**last_year._asdict(), "held_out_method": "last-year"}
     priors = cast(Priors, rough.priors)
@@ -130,7 +130,7 @@ def learnt_model(
     solution = replace(rough, applicants=applicants, fit=fit, ridge=priors.ridge)
     wide = priors.widened(fit.covariance)
     covariance = fit.hessian.plus(wide.ridge - priors.ridge).inverse() if fit.converged else None
-    folds = no_folds(weighted.width) if schema.year or not fit.converged else solution.folds
+    folds = no_folds(weighted.width) if "held_out" in told or not fit.converged else solution.folds
     model = modelled(solution, folds, covariance, shape="smooth" if is_smooth else "line", **told)
     if schema.year:
         model = replace(model, averages=_recent_averages(solution, schema.year.name))

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ from admit_cli.fitting.design import Block, Design
 from admit_cli.fitting.fit import fit
 from admit_cli.learning.designs import design_of
 from admit_cli.model.logistic import sigmoid
-from admit_cli.model.schema import NumberColumn
+from admit_cli.model.schema import SMALLEST_GROUP, NumberColumn
+from admit_cli.model.terms import Linear
 from admit_cli.model.transform import Transform
 from admit_cli.model.values import spelled
 from admit_cli.preparing.applicants import Applicants
@@ -26,9 +27,10 @@ from admit_cli.support.sampling import SAMPLE_ROWS
 # and no more than this share of the rows lie beyond that gap.
 GAPS_AND_SHARES = ((2, 0.05), (8, 0.3))
 # A repeated value needs only this gap, at any share, but must also be off the column's trend.
-CODE_GAP, MOST_CODES = 0.4, 3
+CODE_GAP, MOST_CODES = 0.4, 6
+REMOTE = 3  # From this many spreads away, a repeated value other than 0 needs no test of the trend.
+_CODE = re.compile(r"[01]|-\d+|[789]+")  # Within one spread, others are real: 15 after 7, 10.
 UNDONE = 0.8  # The share of the trend, past the edge of the rest, that it must fail to follow.
-_CODE = re.compile(r"0|-\d+|[789]+|10+")  # Others, such as 15 years after 7 and 10, are real.
 DECISIVE = 0.02  # The mean change in the other applicants' chances.
 
 
@@ -46,17 +48,20 @@ class Apart(NamedTuple):
 
 
 def refuse_decisive_outliers(applicants: Applicants, transform: Transform) -> None:
+    _refuse_a_stray_year(applicants)
     ends = [
         end
         for name, column in applicants.schema.numbers.items()
         for end in _ends_apart(applicants.seen.values[name], applicants.samples[name], column)
     ]
-    transform = transform.rescaled(applicants.robust)
-    sample = applicants.thinned(SAMPLE_ROWS) if ends else applicants
-    suspects = [end for end in ends if end.is_far or _is_off_trend(sample, end)]
+    if not ends:
+        return
+    transform = transform.rescaled(_scaled_by_the_rest(applicants, ends))
+    sample = applicants.thinned(SAMPLE_ROWS)
+    suspects = [end for end in ends if end.is_far or _is_off_trend(sample, end, ends)]
     if not suspects or (shift := _shift(applicants, transform, suspects)) <= DECISIVE:
         return
-    causes, marks = zip(*(_described(applicants, end) for end in suspects), strict=True)
+    causes, marks = zip(*(_described(applicants, end, suspects) for end in suspects), strict=True)
     raise Refusal(
         f"{applicants.source.label}: {' '.join(causes)} That moves the other applicants' chances "
         f"by {100 * shift:.0f} points on average. Correct any typo; add "
@@ -65,15 +70,47 @@ def refuse_decisive_outliers(applicants: Applicants, transform: Transform) -> No
     )
 
 
-def _described(applicants: Applicants, end: Apart) -> tuple[str, list[str]]:
+def _refuse_a_stray_year(applicants: Applicants) -> None:
+    """Answers are for the year after the last, so a typo there would move them all."""
+    if not (year := applicants.schema.year) or len(year.years) < 2:
+        return
+    *steps, last_step = np.diff(year.years)
+    seen = applicants.seen
+    is_last = seen.values[year.name] == year.years[-1]
+    if last_step > max(steps, default=1) and seen.count(is_last) < SMALLEST_GROUP:
+        where = applicants.source.where(take_lines(seen.lines, np.flatnonzero(is_last)))
+        raise Refusal(
+            f"{applicants.source.label}: {year.name} is {year.years[-1]} on {where}, while the "
+            f"rest end in {year.years[-2]}. Correct it, or add {option('keep_outliers', True)} if "
+            f"it is real."
+        )
+
+
+def _scaled_by_the_rest(applicants: Applicants, ends: list[Apart]) -> dict[str, Linear]:
+    """A code that most rows have would set even the median and the robust scale."""
+    linears = dict(applicants.robust)
+    for end in ends:
+        rest = applicants.seen.values[end.column][_ordinary(applicants.seen, end.column, ends)]
+        scale = float(np.ptp(rest.astype(np.float64))) / 4 or 1.0
+        linears[end.column] = replace(linears[end.column], centre=end.edge, scale=scale)
+    return linears
+
+
+def _ordinary(seen: Observations, column: str, ends: list[Apart]) -> Mask:
+    apart = [end.marks(seen) for end in ends if end.column == column]
+    return np.asarray(~np.logical_or.reduce([np.isnan(seen.values[column]), *apart]))
+
+
+def _described(applicants: Applicants, end: Apart, ends: list[Apart]) -> tuple[str, list[str]]:
     """The cause, and what would make gaps of these values."""
     seen, name = applicants.seen, end.column
     apart, values = end.marks(seen), seen.values[name]
     where = applicants.source.where(take_lines(seen.lines, np.flatnonzero(apart)), most=5)
     wild = [spelled(value) for value in np.unique(values[apart]).tolist()]
-    usual = f"{number(np.nanmin(values[~apart]))} and {number(np.nanmax(values[~apart]))}"
+    rest = values[_ordinary(seen, name, ends)]
+    usual = f"{number(rest.min())} and {number(rest.max())}"
     marks = [f"{name}={value}" for value in wild]
-    if len(wild) > MOST_CODES:
+    if len(wild) > 3:
         marks = [f"{name}{'>' if end.side > 0 else '<'}{spelled(end.edge)}"]
     cause = f"{name} is {listing(wild, joiner='or', most=5)} on {where}"
     return f"{cause}, while the rest lie between {usual}.", marks
@@ -97,40 +134,27 @@ def _shift(applicants: Applicants, transform: Transform, ends: list[Apart]) -> f
     return rest.total(change) / max(rest.applicants, 1)
 
 
-def _is_off_trend(applicants: Applicants, end: Apart) -> bool:
+def _is_off_trend(applicants: Applicants, end: Apart, ends: list[Apart]) -> bool:
     """Its applicants fare like the rest, and clearly not as the column's trend would have them.
 
     A real zero lies on the trend, or beyond it.
     """
-    seen, linear = applicants.seen, applicants.robust[end.column]
-    given = seen.take(np.flatnonzero(~np.isnan(seen.values[end.column])))
-    apart, beyond = end.marks(given), (given.values[end.column] - end.edge) / linear.scale
+    seen = applicants.seen
+    given = seen.take(np.flatnonzero(_ordinary(seen, end.column, ends) | end.marks(seen)))
+    apart, beyond = end.marks(given), given.values[end.column] - end.edge
     codes = [spelled(value) for value in np.unique(given.values[end.column][apart]).tolist()]
-    if not all(map(_CODE.fullmatch, codes)):
+    if apart.all() or not apart.any():
         return False
+    if abs(beyond[apart].mean()) < np.ptp(beyond[~apart]) and not all(map(_CODE.fullmatch, codes)):
+        return False
+    beyond = beyond / (beyond[~apart].std() or 1)
     design = Design.from_matrix(
         np.column_stack([np.ones(len(apart)), beyond, apart]), given.outcomes, given.weights
     )
     found = fit(design, np.full(3, 0.01))
     _, slope, step = found.theta
-    # From further off than the rest is wide, such rows would set the slope whatever it is.
-    is_remote = abs(beyond[apart].mean()) > np.ptp(beyond[~apart])
-    is_clear = is_remote or abs(step) > 2 * math.sqrt(found.covariance.diagonal()[2])
+    is_clear = abs(step) > 2 * math.sqrt(found.covariance.diagonal()[2])
     return bool(is_clear and -step / (slope * beyond[apart].mean()) > UNDONE)
-
-
-def _ends_apart(values: Array, sample: Floats, column: NumberColumn) -> Iterator[Apart]:
-    # The column's own extremes join in, since a sample will miss a lone value.
-    sample = np.concatenate([[column.low], sample[1:-1], [column.high]])
-    for side, ordered in (1, sample), (-1, -sample[::-1]):
-        for find in _edge_before_far_values, _edge_before_codes:
-            if (edge := find(ordered)) is not None:
-                # A sample's last ordinary value need not be the column's.
-                middle = (edge + ordered[ordered.searchsorted(edge, "right")]) / 2
-                signed = values * float(side)
-                last = side * signed[signed < middle].max()
-                yield Apart(column.name, side, float(last), find is _edge_before_far_values)
-                break
 
 
 def _edge_before_far_values(ordered: Floats) -> float | None:
@@ -146,15 +170,37 @@ def _edge_before_far_values(ordered: Floats) -> float | None:
     return None
 
 
-def _edge_before_codes(ordered: Floats) -> float | None:
-    rest, edge = ordered, None
+def _ends_apart(values: Array, sample: Floats, column: NumberColumn) -> list[Apart]:
+    # The column's own extremes join in, since a sample will miss a lone value.
+    rest, ends = np.concatenate([[column.low], sample[1:-1], [column.high]]), dict[int, Apart]()
+    for side in 1, -1, 1:  # Codes at one end can hide those at the other.
+        ordered = rest if side > 0 else -rest[::-1]
+        far = _edge_before_far_values(ordered)
+        edge, is_far = _edge_before_codes(ordered) if far is None else (far, True)
+        if edge is not None:
+            # A sample's last ordinary value need not be the column's.
+            middle = (edge + ordered[ordered.searchsorted(edge, "right")]) / 2
+            signed = values * float(side)
+            last = side * float(signed[signed < middle].max())
+            ends.setdefault(side, Apart(column.name, side, last, is_far))
+            rest = rest[side * rest < middle]
+        elif side < 0:
+            break
+    return list(ends.values())
+
+
+def _edge_before_codes(ordered: Floats) -> tuple[float | None, bool]:
+    """The last ordinary value, if repeated ones lie apart from it; and whether they are remote."""
+    rest = ordered
     for _ in range(MOST_CODES):
         before = rest[: rest.searchsorted(rest[-1])]
         if len(rest) - len(before) < 2 or not len(before):
             break
         bulk = before[len(before) // 20 : len(before) - len(before) // 20]
-        steps, gap = np.diff(bulk), rest[-1] - before[-1]
-        if np.count_nonzero(steps) > 1 and gap > max(CODE_GAP * np.ptp(bulk), 1.5 * steps.max()):
-            edge = float(before[-1])
+        steps, gap, spread = np.diff(bulk), rest[-1] - before[-1], np.ptp(bulk)
+        if spread and rest[-1] and gap > REMOTE * np.ptp(before):
+            return float(before[-1]), True
+        if np.count_nonzero(steps) > 1 and gap > max(CODE_GAP * spread, 1.5 * steps.max()):
+            return float(before[-1]), False
         rest = before
-    return edge
+    return None, False

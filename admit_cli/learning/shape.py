@@ -17,6 +17,7 @@ from admit_cli.learning.pruning import (
     require_rows_for,
     without_constants,
 )
+from admit_cli.learning.recency import held_out_years
 from admit_cli.learning.recipe import Recipe
 from admit_cli.learning.signs import signs_of
 from admit_cli.learning.smooth import led_by, retiered, smooth
@@ -61,13 +62,13 @@ def learn_model(applicants: Applicants, recipe: Recipe) -> Model:
     chosen = curved or line
     if trial is not applicants:
         # Weighing the years goes on from the trial's fit, so it needs no other.
-        onward = carried_over if year_steps(applicants.schema) else learnt
+        onward = carried_over if held_out_years(applicants) else learnt
         chosen = onward(applicants, retiered(applicants, chosen.transform), chosen)
     groups = {term.group for term in chosen.transform.terms}
     pooled = [name for name in applicants.schema.columns if pooled_group(name) in groups]
     model = learnt_model(chosen, recipe, pooled, is_smooth=bool(curved))
-    if reasons and not curved:
-        said.insert(0, _about_pooling(trial, line, reasons))
+    if reasons and recipe.shape == "auto":
+        said.insert(0, _about_pooling(reasons, "." if curved else _against_the_line(trial, line)))
     return noted(model, [*about_columns(applicants, pooled), *about_years(model), *said])
 
 
@@ -153,14 +154,18 @@ def _figures(trial: Applicants, after: Floats, before: Floats) -> str:
     return f"leave-one-out log loss {ours:.4f} against {theirs:.4f}"
 
 
-def _about_pooling(trial: Applicants, pooled: Solution, reasons: Mapping[str, str]) -> str:
+def _against_the_line(trial: Applicants, pooled: Solution) -> str:
     figures = ""
     with suppress(Refusal):  # The textbook fit may not be possible at all.
         recipe = Recipe(shape="line")
         line = solve_line(*line_terms(trial, recipe), recipe)
         figures = f" ({_figures(trial, pooled.held_out_losses(), line.held_out_losses(0.01))})"
+    return f"{figures}. {option('shape', 'line')} gives the textbook fit."
+
+
+def _about_pooling(reasons: Mapping[str, str], ending: str) -> str:
     why = listing(list(dict.fromkeys(reasons.values())), joiner="or")
     return (
         f"Pooled {listing(list(reasons))}, since {why}: a level with few applicants is drawn "
-        f"towards the rest{figures}. {option('shape', 'line')} gives the textbook fit."
+        f"towards the rest{ending}"
     )

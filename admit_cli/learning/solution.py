@@ -1,9 +1,9 @@
 """A fit with what it was fitted to, and the model that it makes."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +27,7 @@ class LastYear(NamedTuple):
 
     held_out: Scores
     held_out_baseline: Scores
+    held_out_years: tuple[int, ...]
     half_life: float | None
 
 
@@ -73,7 +74,7 @@ def modelled(solution: Solution, folds: Folds, covariance: Covariance | None, **
     summary = Summary(
         **{
             "file": applicants.source.short_label,
-            "files": tuple(PurePath(p.file).name for p in applicants.source.parts if p.file),
+            "files": tuple(_real_name(part.file) for part in applicants.source.parts if part.file),
             "rows": design.height,
             "applicants": count,
             "admitted": float(np.average(design.outcomes, weights=design.weights)) * count,
@@ -102,3 +103,7 @@ def noted(model: Model, notices: Iterable[str]) -> Model:
     return replace(
         model, summary=model.summary._replace(notices=(*model.summary.notices, *notices))
     )
+
+
+def _real_name(file: str) -> str:
+    return os.path.basename(os.path.realpath("/dev/stdin" if file == "-" else file))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from admit_cli.model.logistic import Z_95, logit, sigmoid
+from admit_cli.model.rows import Rows
 from admit_cli.model.schema import CategoryColumn, NumberColumn, Values
 from admit_cli.model.trained import Model
 from admit_cli.support.arrays import Floats
@@ -34,6 +35,8 @@ class Effect(NamedTuple):
 def usual_range(model: Model, column: NumberColumn) -> tuple[float, float] | None:
     """From the 5th to the 95th percentile. None if only a handful differ from the rest."""
     if not column.bulk:  # A model of format version 1 stored none.
+        if column.typical in (column.low, column.high):
+            return None
         linear = model.transform.linears.get(column.name)
         reach = 1.5 * linear.scale if linear and linear.scale != 1 else math.inf
         inset = (column.high - column.low) / 20
@@ -48,11 +51,16 @@ def usual_range(model: Model, column: NumberColumn) -> tuple[float, float] | Non
     return (round(float(low), digits), round(float(high), digits)) if low < high else None
 
 
-def typical_applicant(model: Model) -> Values:
-    """At the average level of a pooled category, and without a score that most lack."""
+def typical_applicant(model: Model, private: bool) -> Values:
+    """At the average level of a pooled category, and without a score that most lack.
+
+    The average and the common levels would tell any rare ones, so `private` takes the commonest.
+    """
     schema = model.schema
     values = schema.typical_values()
-    values |= {n: len(c.levels) for n, c in schema.categories.items() if c.is_pooled}
+    for name, column in schema.categories.items():
+        if column.is_pooled and not (private and 0 in column.applicants):
+            values[name] = len(column.levels)
     return values | dict.fromkeys(mostly_missing(model), math.nan)
 
 
@@ -66,11 +74,11 @@ def effects(model: Model, private: bool = False) -> list[Effect]:
     Beside a hopeless or a sure applicant every effect looks flat. The strongest number is then
     held where the chance is nearest the overall rate.
     """
-    typical = typical_applicant(model)
+    typical = typical_applicant(model, private)
     found = _effects(model, typical, private, "")
     usual = logit(np.clip(model.summary.admitted / model.summary.applicants, 0.1, 0.9))
     anchor = next((effect for effect in found if effect.column in model.schema.numbers), None)
-    if anchor and abs(model.log_odds(typical)[0]) > abs(usual) + 1.5:
+    if anchor and found[1:] and abs(model.log_odds(typical)[0]) > abs(usual) + 1.5:
         label = anchor.labels[np.abs(anchor.log_odds - usual).argmin()]
         beside = f"{anchor.column}={label}"
         return _effects(model, typical | {anchor.column: float(label)}, private, beside)
@@ -91,7 +99,7 @@ def _effects(model: Model, typical: Values, private: bool, beside: str) -> list[
             continue
         rows = model.encode({**typical, name: values})
         log_odds, order = rows.times(model.theta), np.arange(len(values))
-        variances = rows.variances(model.covariance) if model.covariance else log_odds * np.nan
+        variances = _variances(model, rows, {n: v for n, v in typical.items() if n != name})
         if isinstance(column, CategoryColumn):
             order = np.argsort(log_odds, kind="stable")
             labels = [column.spell(code) for code in values[order]]
@@ -111,6 +119,18 @@ def _effects(model: Model, typical: Values, private: bool, beside: str) -> list[
     return sorted(found, key=lambda effect: -effect.swing)
 
 
+def _variances(model: Model, rows: Rows, held: Values) -> Floats:
+    """At the average of the levels that were seen, which is surer than that of all there may be."""
+    if not (covariance := model.covariance):
+        return np.full(rows.height, np.nan)
+    averaged = (n for n, c in model.schema.categories.items() if held.get(n) == len(c.levels))
+    mean = sum(map(model.level_mean, averaged), np.zeros(len(model.theta)))
+    moved = covariance @ mean
+    return np.asarray(
+        np.maximum(rows.variances(covariance) + 2 * rows.times(moved) + mean @ moved, 0)
+    )
+
+
 def course(effect: Effect) -> str:
     """In a few words, where a number's curve is steep or flat."""
     chances, labels, swing = effect.chances, effect.labels, np.ptp(effect.chances)
@@ -125,7 +145,10 @@ def course(effect: Effect) -> str:
         changes = np.abs(chances[width:] - chances[:-width])
         if changes[start := int(changes.argmax())] > 0.75 * swing:
             return f"{way}; steep from {labels[start]} to {labels[start + width]}"
-    return f"{way} steadily"
+    straight = np.linspace(effect.log_odds[0], effect.log_odds[-1], POINTS)
+    if np.abs(effect.log_odds - straight).max() < 0.15 * effect.swing:
+        return f"{way} steadily"
+    return f"{way}; steepest near {labels[int(np.abs(np.diff(chances)).argmax())]}"
 
 
 def whom(found: list[Effect]) -> str:

@@ -70,7 +70,11 @@ class NumberColumn:
     @property
     def decimals(self) -> int:
         """The decimal places that show about a thousandth of the column's range."""
-        return 2 - math.floor(math.log10(self.high - self.low or 1))
+        return 0 if self.is_flag else 2 - math.floor(math.log10(self.high - self.low or 1))
+
+    @property
+    def is_flag(self) -> bool:
+        return {self.low, self.high, self.typical, *self.bulk} == {0, 1}
 
     @property
     def seen_range(self) -> str:

@@ -11,7 +11,7 @@ from admit_cli.support.phrases import listing, quoted
 
 FORMULA_STARTS = "=+-@"
 _WHOLE_NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,]00?)?")
-_RELATION = re.compile(r"!=|<=|>=|==|[=<>]")
+_RELATION = re.compile(r"!=|<>|<=|>=|==|[=<>]")
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -95,7 +95,9 @@ def condition(text: str, columns: Collection[str] | None = None) -> Condition | 
     for found in _RELATION.finditer(text):
         name = text[: found.start()]
         if column := name.strip() if columns is None else find_name(name, columns):
-            return Condition(column, found[0].replace("==", "="), text[found.end() :].strip())
+            return Condition(
+                column, {"==": "=", "<>": "!="}.get(found[0], found[0]), text[found.end() :].strip()
+            )
         if columns is None:
             break
     return None

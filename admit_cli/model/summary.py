@@ -52,4 +52,5 @@ class Summary(NamedTuple):
     pooled: tuple[str, ...] = ()
     files: tuple[str, ...] = ()  # The names of those trained on, which no output may replace.
     held_out_baseline: Scores | None = None  # On the last year, where that is what is held out.
+    held_out_years: tuple[int, ...] = ()
     half_life: float | None = None  # The years in which a row's weight halves.

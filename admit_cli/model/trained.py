@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -124,6 +124,12 @@ class Model(Record):
     def knows_years(self) -> bool:
         return any(term.group == YEARS for term in self.transform.dense)
 
+    def level_mean(self, column: str) -> Floats:
+        """The weights on θ that average a pooled category's levels; all 0 for a number."""
+        is_level = self.transform.spread(lambda term: term.group == pooled_group(column), 0)
+        is_level = is_level * (column in self.schema.categories)
+        return np.asarray(is_level / max(is_level.sum(), 1))
+
     def coefficients(self) -> list[Coefficient]:
         """In the file's units. Products stay standardised: multiplied out, they would cancel."""
         transform, covariance = self.transform, self.covariance
@@ -133,10 +139,16 @@ class Model(Record):
                 basis := term.factors[0], Linear
             ):
                 units[span], at_zero[span] = 1 / basis.scale, -basis.centre / basis.scale
+        # The data tell how a pooled level differs from the others, not from an unknown centre.
+        diagonal = covariance.diagonal() if covariance else np.zeros(transform.width)
+        for mean in map(self.level_mean, self.summary.pooled) if covariance else ():
+            at_zero += mean
+            moved = cast(Covariance, covariance) @ mean
+            diagonal += (mean > 0) * (mean @ moved - 2 * moved)
         values = [at_zero @ self.theta, *(units * self.theta)[1:]]
         errors: Sequence[float | None] = [None] * len(values)
         if covariance is not None:
-            variances = [at_zero @ (covariance @ at_zero), *(units**2 * covariance.diagonal())[1:]]
+            variances = [at_zero @ (covariance @ at_zero), *(units**2 * diagonal)[1:]]
             errors = np.sqrt(np.abs(variances)).tolist()
         names = transform.names(self.schema).items()
         return [Coefficient(name, float(values[index]), errors[index]) for index, name in names]

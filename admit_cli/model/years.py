@@ -15,8 +15,13 @@ from admit_cli.support.phrases import quoted
 _YEAR = re.compile(r"(?<![\d.])((?:19|20|21)\d\d)(?:\d\d|\d{4})?(?!\d|\.\d*[1-9])")
 
 
+_SHORT_SPAN = re.compile(r"([0-6]\d)[-/](\d\d)")  # 24-25.
+
+
 def calendar_year(text: str) -> int | None:
     """The first, where the text spans two."""
+    if (short := _SHORT_SPAN.fullmatch(text.strip())) and int(short[1]) + 1 == int(short[2]):
+        return 2000 + int(short[1])
     found = _YEAR.search(text)
     return int(found[1]) if found else None
 

@@ -16,7 +16,7 @@ from admit_cli.preparing.gaps import rows_to_drop
 from admit_cli.preparing.levels import Outcomes, outcomes_by_level, with_counts
 from admit_cli.preparing.observations import Observations, read_features, without_gap_codes
 from admit_cli.preparing.options import Choices, Labels
-from admit_cli.preparing.outcomes import Blanks, read_decisions
+from admit_cli.preparing.outcomes import TOLERATED_LOSS, Blanks, read_decisions
 from admit_cli.preparing.roles import Roles
 from admit_cli.preparing.screening import screen
 from admit_cli.preparing.table import Table
@@ -94,6 +94,11 @@ def prepare(table: Table, roles: Roles, labels: Labels, choices: Choices) -> App
     table, known = _keeping(table, known, known.weigh(known.outcomes >= 0) > 0)
 
     if roles.year and (undated := known.values[roles.year] == 0).any():
+        if choices.missing != "drop" and known.count(undated) > TOLERATED_LOSS * known.count():
+            raise Refusal(
+                f"{roles.year} is blank on {table.where(undated)}: too many to lose unasked. Add "
+                f"{option('missing', 'drop')} to leave them out, or {option('year', 'none')}."
+            )
         notices.append(
             f"Left out {counted(undated.sum(), 'row')} with no {roles.year}: "
             f"{table.where(undated)}."
@@ -136,7 +141,9 @@ def described(
     seen = replace(known, values=known.values | values)
     counted_up = ordered_map(lambda c: outcomes_by_level(c, seen, samples[c.name]), schema.features)
     tallies = {name: found for name, found in zip(features, counted_up, strict=True) if found}
-    columns = tuple(with_counts(column, tallies.get(column.name)) for column in schema.features)
+    columns = tuple(
+        with_counts(column, tallies.get(column.name), seen) for column in schema.features
+    )
     return Applicants(table, replace(schema, features=columns), seen, samples, tallies, notices)
 
 

@@ -14,6 +14,7 @@ from admit_cli.preparing.ids import has_id
 from admit_cli.preparing.table import Table, as_levels
 from admit_cli.sources.cells import Cells, Numbers, Words, as_words
 from admit_cli.sources.source import Chunk, Source
+from admit_cli.sources.totals import SUMMARY_ROW
 from admit_cli.support import limits
 from admit_cli.support.arrays import Array, Lines, take_lines
 from admit_cli.support.notices import Refusal, option
@@ -31,7 +32,12 @@ def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -
 
     def read(chunk: Chunk) -> tuple[Lines, dict[str, Cells]]:
         for row, cause in sorted(chunk.misshapen().items())[:1]:
-            raise Refusal(f"{source.at(chunk.lines[row])}: {cause}. Mend or remove it.")
+            level = (
+                f' If "Total" is a level, add {option("categorical")}.'
+                if cause == SUMMARY_ROW
+                else ""
+            )
+            raise Refusal(f"{source.at(chunk.lines[row])}: {cause}. Mend or remove it.{level}")
         cells = chunk.cells([name for name in names if not gatherers[name].overflowed], as_text)
         # Leading zeros would show on the shortest numbers, so only ever shorter ones are looked at.
         digits = {n: d for n, c in cells.items() if (d := _fewest_digits(c)) < unpadded[n]}

@@ -14,7 +14,7 @@ from admit_cli.support.arrays import Array, Floats
 from admit_cli.support.sampling import sample_index
 
 MANY_VALUES = 20
-LONG_NUMBER = 1e6
+LONG_NUMBER = 1e5
 
 
 def whole_numbers(cells: Cells) -> Array | None:
@@ -49,10 +49,21 @@ def is_id(name: str, cells: Cells, weights: Floats | None = None) -> bool:
     # Amounts that are as long are rounded, or spread over several powers of ten.
     tenth = sample[len(sample) // 10]
     is_long = tenth >= max(LONG_NUMBER, high / 20) and (sample % 10 > 0).mean() > 0.5
-    is_running = 0.9 * rows < high - low + 1 < 1.5 * rows
-    if "rank" in name_words(name):
-        is_running &= bool((np.diff(cells.values) == 1).all())
-    return bool(distinct > max(MANY_VALUES, 0.99 * len(sample)) and (is_long or is_running))
+    is_shuffled = 0.9 * rows < high - low + 1 < 1.5 * rows and "rank" not in name_words(name)
+    is_distinct = distinct > max(MANY_VALUES, 0.99 * len(sample))
+    return bool(is_distinct and (is_long or is_shuffled)) or _counts_up(cells.values[:5_000])
+
+
+def _counts_up(values: Array) -> bool:
+    """As a running number does, even after rows were left out or files joined.
+
+    A sorted score has ties, or thins out towards its ends.
+    """
+    steps = np.diff(values.astype(np.float64))
+    if len(steps) < MANY_VALUES or np.mean(steps > 0) < 0.98:
+        return False
+    stretches = [np.median(stretch) for stretch in np.array_split(steps, 5)]
+    return bool(np.median(steps) <= 2 or max(stretches) <= 2.5 * min(stretches) + 1)
 
 
 def has_id(chunk: Chunk) -> bool:

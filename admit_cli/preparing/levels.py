@@ -9,6 +9,7 @@ import numpy as np
 from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP, CategoryColumn, Column
 from admit_cli.model.values import spelled
 from admit_cli.preparing.observations import Observations
+from admit_cli.preparing.weights import WeightSums
 from admit_cli.support.arrays import Array, Floats
 from admit_cli.support.sampling import SAMPLE_ROWS
 
@@ -62,9 +63,11 @@ def count_outcomes(codes: Array, outcomes: Array, weights: Array | None, levels:
     return sums
 
 
-def with_counts(column: Column, tally: Outcomes | None) -> Column:
+def with_counts(column: Column, tally: Outcomes | None, seen: Observations) -> Column:
     if not (isinstance(column, CategoryColumn) and tally):
         return column
+    if WeightSums.of(seen.weights).fractions:  # Under relative weights, a row is one applicant.
+        tally = _counted(column.levels, seen.values[column.name], replace(seen, weights=None))
     counts = np.array([tally.applicants, tally.admitted]) * (tally.applicants >= SMALLEST_GROUP)
     applicants, admitted = map(tuple, counts.round(6).tolist())
     return replace(column, applicants=applicants, admitted=admitted)

@@ -23,6 +23,7 @@ _CODE = re.compile(r"(.* )?(id|uuid|zip|plz)|id .*|.*code|.{3,}(?<![aoubvp])(?<!
 _COUNTS = {"freq", "frequency", "count", "n"}
 _PROTECTED = re.compile(
     r"rac(e|ial)|ethnic\w*|sex|gender|(fe)?male|religio\w+|caste|disab\w+|nationality|marital|urm"
+    r"|black|white|asian|hispanic|latin[oax]|indigenous|minority|wom[ae]n"
 )
 
 

@@ -35,7 +35,9 @@ def read_table(given: Input, labels: Labels, choices: Choices) -> tuple[Table, R
     def unnamed(_: str, width: int) -> list[str]:
         return [*(f"score{n}" for n in range(1, width)), "admitted"]
 
-    with open_source(given, Expected(unnamed)) as source:
+    # A category that the user vouches for may have a level called Total.
+    vouched = frozenset(["total"] if choices.categorical else [])
+    with open_source(given, Expected(unnamed, levels=vouched)) as source:
         _check_gap_columns(source, given.na)
         claims, out_of = _claims(source, labels, choices), totals_in(source, labels)
         (target,), (weight,) = claims["target"] or [None], claims["weight"] or [None]

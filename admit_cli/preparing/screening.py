@@ -15,7 +15,7 @@ from admit_cli.preparing.observations import Observations
 from admit_cli.preparing.roles import Roles
 from admit_cli.preparing.table import Table, is_empty
 from admit_cli.preparing.target import two_values
-from admit_cli.sources.cells import Cells, Numbers, Words
+from admit_cli.sources.cells import Cells, Numbers, Words, as_words
 from admit_cli.support import limits
 from admit_cli.support.arrays import Array
 from admit_cli.support.notices import Refusal, option
@@ -24,9 +24,13 @@ from admit_cli.support.sampling import sample_index
 
 LEAK = 0.9  # The share of the baseline's errors that no honest column removes alone.
 # `ending` must be the same in nearly every level. A date has none.
-_DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{1,4}(?P<ending>)([ T].*)?")
+_DATE = re.compile(
+    r"(\w+, )?(\d{1,4}(?P<mark>[-/. ])(\d\d?|[A-Za-z]{3,9})(?P=mark)\d{1,4}"
+    r"|[A-Za-z]{3,9}\.? \d\d?(st|nd|rd|th)?,? "
+    r"\d{4}|(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d)(?P<ending>)([ T,].*)?"
+)
 _MEASURE = re.compile(r"-?\d[\d.,:]*(?P<ending> ?[^\d.,:].*|(?<=:\d\d))")
-_TOTAL = re.compile(r"(.* |sub)?totals?:?")
+_TOTAL = re.compile(r"(.* |sub)?totals?:?|total:? .*")
 
 
 class Candidate(NamedTuple):
@@ -98,7 +102,11 @@ def _errors(column: Candidate) -> None:
 
 
 def _dates(column: Candidate) -> str | None:
-    if not _mostly(column.free_text, _DATE):
+    cells = column.cells
+    may_be_packed = isinstance(cells, Numbers) and 19e6 < np.fmax.reduce(cells.values[:100]) < 21e6
+    if not _mostly(
+        as_words(cells.take(slice(5_000))) if may_be_packed else column.free_text, _DATE
+    ):
         return None
     keep = option("categorical", column.name)
     if column.is_insisted:
@@ -120,6 +128,15 @@ def _leak(column: Candidate) -> str | None:
                 f"it all but restates the outcome, so it cannot be known beforehand "
                 f"({option('features')} keeps it)"
             )
+    return None
+
+
+def _other_counts(column: Candidate) -> str | None:
+    cells, known = column.cells, column.known
+    if column.roles.out_of and isinstance(cells, Numbers) and not column.is_insisted:
+        for share in np.ones(1), 1 - known.outcomes:
+            if np.allclose(cells.values, known.weigh(share)):
+                return "it is the outcome's total, or the rest of that"
     return None
 
 
@@ -154,7 +171,7 @@ def _too_many_levels(column: Candidate) -> None:
 
 # Each gives a reason to leave the column out, or refuses the table, or lets the column pass.
 RULES: tuple[Callable[[Candidate], str | None], ...] = (
-    _empty, _totals, _id, _errors, _dates, _measures, _too_many_levels, _leak,
+    _empty, _totals, _other_counts, _id, _errors, _dates, _measures, _too_many_levels, _leak,
 )  # fmt: skip
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from admit_cli.model.labels import (
     Outcome,
+    Wording,
     as_chance,
     is_blank_label,
     is_outcome_name,
@@ -82,9 +83,13 @@ def learn_outcome(
             described.append(f"{quoted(label)} ({rows})")
         return listing(described, len(present)) or "no values"
 
+    for label in filter(sheet_error, present):
+        where = f"{table.source.label}, {table.where(words.values == words.texts.index(label))}"
+        raise Refusal(f"{where}: {name} {quoted(label)} {sheet_error(label)}.")
     require_labels(labels, name, present, held)
     told = as_told(outcome, labels, present)
-    decided = [t for t in present if t in told.positive + told.negative or not is_undecided(t)]
+    sides = {*map(fold, told.positive + told.negative), *map(negated, present)}
+    decided = [label for label in present if fold(label) in sides or not is_undecided(label)]
     positive = told.positive or _known_positive(name, decided, told.negative)
     if positive is None:
         blanks = len(words.values) - sum(counts[label] for label in present)
@@ -96,7 +101,7 @@ def learn_outcome(
             f"mean admitted with {option('positive')}, or choose another column with "
             f"{option('target')}.{also}"
         )
-    others = [label for label in decided if label not in positive and not sheet_error(label)]
+    others = [label for label in decided if label not in positive]
     if not others and (undecided := [label for label in present if label not in decided]):
         raise Refusal(
             f"The outcome {name} holds {held()}, and undecided rows are left out. If they are "
@@ -110,15 +115,18 @@ def learn_outcome(
     said = []
     if labels.target is None or not labels.positive:
         yes = listing([quoted(label) for label in outcome.positive], joiner="or")
-        said.append(f"The outcome is {name}, where {yes} means {outcome.words.yes}.")
+        means = "means admitted" if outcome.words == Wording() else "is what the chances are of"
+        said.append(f"The outcome is {name}, where {yes} {means}.")
     return outcome, said + about_labels(outcome, counts, notation)
 
 
 def _about_numbers(table: Table, name: str) -> str:
     """What an outcome of many numbers may be."""
     cells = table.columns[name]
-    if not isinstance(cells, Numbers) or not np.nanmax(cells.values) > 3:
+    if not isinstance(cells, Numbers) or two_values(cells) is not None:
         return ""
+    if np.nanmax(cells.values) <= 1 and np.nanmin(cells.values) >= 0:
+        return "A lone fraction is a typo or a row of averages: mend or remove it. "
     if (cells.values % 1 > 0).any() or (cells.values < 0).any():
         return "Chances must run from 0 to 1, or have a % sign. "
     numbers = {n: c.values for n, c in table.columns.items() if isinstance(c, Numbers)}

@@ -37,9 +37,10 @@ def weight_column(schema: Schema, source: Source, typed: str | None) -> str | No
         return found
     new = (name for name in source.names if not find_name(name, schema.file_columns))
     ask_about_counts(new, option("weight", "none"))
-    if schema.weight is not None:
+    if schema.weight or not all(map(source.find, schema.outcome.out_of)):
+        lacking = schema.weight or " + ".join(schema.outcome.out_of)
         source.notices.append(
-            f"With no column {schema.weight}, each row is one applicant ({option('weight')})."
+            f"With no column {lacking}, each row is one applicant ({option('weight')})."
         )
     return None
 

@@ -16,7 +16,7 @@ from admit_cli.support.notices import Refusal, option
 
 _CYCLES = {
     "year", "yr", "cycle", "intake", "cohort", "season", "term", "session", "semester", "class",
-    "jahr", "año", "ano", "anno", "année",
+    "fy", "ay", "jahr", "año", "ano", "anno", "année",
 }  # fmt: skip
 # Any other word in the name, such as birth or graduation, makes it a fact about the applicant.
 _QUALIFIERS = re.compile(
@@ -32,7 +32,7 @@ def find_year(table: Table, candidates: Sequence[str]) -> str | None:
         if words & _CYCLES and all(map(_QUALIFIERS.fullmatch, words - _CYCLES)):
             years, faults = read_years(table, name)
             known = years[years > 0]
-            if not faults.count and len(known) >= 0.95 * len(years) and np.ptp(known):
+            if not faults.count and len(known) > len(years) / 2 and np.ptp(known):
                 return name
     return None
 

@@ -14,7 +14,7 @@ from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import counted, listing, quoted
 from admit_cli.support.sums import add
 
-FEW_ROWS = 5  # Too few to tell that a column is on another scale.
+FEW_ROWS = 4  # Too few to tell that a column is on another scale, unless they are all there is.
 
 
 class Counts(NamedTuple):
@@ -22,7 +22,8 @@ class Counts(NamedTuple):
 
     rows: int
     unscored: int
-    outside: Counter[str]  # Rows beyond the training range, by column.
+    by_part: Counter[Source]  # Rows.
+    outside: Counter[tuple[Source, str]]  # Rows beyond the training range, by table and column.
     blanks: Blanks
     labels: Counter[str]
     unknown_labels: int
@@ -32,7 +33,9 @@ class Counts(NamedTuple):
 class Audit:
     def __init__(self, model: Model, source: Source) -> None:
         self._model, self._source = model, source
-        self.counts = Counts(0, 0, Counter(), Blanks(0, 0, 0, []), Counter(), 0, WeightSums())
+        self.counts = Counts(
+            0, 0, Counter(), Counter(), Blanks(0, 0, 0, []), Counter(), 0, WeightSums()
+        )
         self._faults: list[str] = []
         self._about_outcomes: list[str] = []
 
@@ -46,11 +49,12 @@ class Audit:
         return f"{name} is outside what the model was trained on ({seen})"
 
     def refuse_another_scale(self) -> None:
-        rows = self.counts.rows
-        for name, count in self.counts.outside.items():
-            if count > max(rows / 2, FEW_ROWS - 1) and not self._source.notation.extrapolate:
+        for (part, name), count in self.counts.outside.items():
+            rows = self.counts.by_part[part]
+            is_most = count > max(rows / 2, FEW_ROWS) or count == rows > 1
+            if is_most and not self._source.notation.extrapolate:
                 raise Refusal(
-                    f"{self._source.label}: {self._outside(name)} in {count:,} of {rows:,} rows. "
+                    f"{part.label}: {self._outside(name)} in {count:,} of {rows:,} rows. "
                     f"Is it on another scale? If it is right, add {option('extrapolate', True)}."
                 )
 
@@ -62,7 +66,11 @@ class Audit:
             mend = f"Say which labels mean admitted with {option('positive')}."
             raise Refusal(" ".join([said, *first, mend]))
         if counts.rows == counts.unscored:
-            raise Refusal(" ".join([f"{source.label} has no row that can be scored.", *first]))
+            raise Refusal(
+                " ".join(
+                    [f"{source.label} has no row that can be scored.", *first, *source.notices]
+                )
+            )
         if outcome and labels:
             self._about_outcomes = counts.blanks.judge(outcome, source)
             self._about_outcomes += about_labels(outcome, counts.labels, source.notation)
@@ -73,7 +81,9 @@ class Audit:
 
     def notices(self) -> tuple[str, ...]:
         """What to tell the user once the table is done."""
-        rows, unscored, outside, *_ = self.counts
+        rows, unscored, outside = self.counts.rows, self.counts.unscored, Counter[str]()
+        for (_, name), count in self.counts.outside.items():
+            outside[name] += count
         notices = [*self._source.notices, *self._model.caveats({})]
         notices += [
             f"{self._outside(n)} in {counted(count, 'row')}." for n, count in outside.items()

@@ -142,13 +142,14 @@ class Scorer:
             )
         log_odds[faults.unusable] = np.nan
         outside = {
-            name: int(np.count_nonzero(column.is_outside(values[name])))
+            (chunk.source, name): int(np.count_nonzero(column.is_outside(values[name])))
             for name, column in schema.numbers.items()
             if not column.holds(values[name])
         }
         counts = Counts(
             rows=rows.height,
             unscored=faults.count,
+            by_part=Counter({chunk.source: rows.height}),
             outside=Counter(outside),
             blanks=Blanks.of(seen) if self.outcome else Blanks(0, 0, 0, []),
             labels=labels,

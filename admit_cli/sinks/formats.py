@@ -22,10 +22,10 @@ Columns = Mapping[str, Sequence[object]]
 SHEET_ROWS, CELL_LETTERS = 1_048_576, 32_767  # Excel's limits.
 _KINDS: dict[str, OutputKind] = {
     "csv": "csv", "tsv": "tsv", "tab": "tsv", "json": "json", "jsonl": "json", "ndjson": "json",
-    "xlsx": "xlsx", "parquet": "parquet",
+    "xlsx": "xlsx", "parquet": "parquet", "pq": "parquet",
 }  # fmt: skip
 _OTHERS = re.compile(
-    r"pdf|png|svg|jpe?g|gif|html?|xml|md|tex|ya?ml|rtf|docx?|pptx?|xls[mb]?|od[stp]|numbers"
+    r"pdf|png|svg|jpe?g|gif|html?|xml|md|tex|ya?ml|rtf|docx?|pptx?|xl[st].?|od[stp]|numbers"
     r"|gz|bz2|xz|zst|zip|7z|tar|tgz|joblib|pkl|pickle|dta|sav|sas7bdat|rds|rdata|feather|arrow"
     r"|h5|db|sqlite|sql"
 )
@@ -34,7 +34,7 @@ _OTHERS = re.compile(
 def kind_for(output: Path, asked: str | None) -> OutputKind | None:
     """None where neither the suffix nor the user says."""
     suffix = output.suffix[1:].lower()
-    if asked == "table" or _OTHERS.fullmatch(suffix):
+    if asked == "table" or (suffix not in _KINDS and _OTHERS.fullmatch(suffix)):
         pictures = (
             f" For a picture, use {option('plot')}." if suffix in ("pdf", "png", "svg") else ""
         )
@@ -44,6 +44,12 @@ def kind_for(output: Path, asked: str | None) -> OutputKind | None:
     if kind and asked not in (None, "csv" if kind == "tsv" else kind):
         raise Refusal(f"{output} is not named for {option('format', asked)}. Change one of them.")
     return kind or ("json" if asked == "json" else "text" if asked else None)
+
+
+def require_a_page(output: Path) -> None:
+    suffix = output.suffix[1:].lower()
+    if suffix not in ("html", "htm") and (suffix in _KINDS or _OTHERS.fullmatch(suffix)):
+        raise Refusal(f"The report is a web page. Name a .html file with {option('output')}.")
 
 
 def refuse_twins(label: str, names: Iterable[str], added: Iterable[str]) -> None:
@@ -114,6 +120,8 @@ def _parquet(blocks: Iterable[Columns]) -> bytes:
 
     frame = pd.concat(map(pd.DataFrame, blocks), ignore_index=True)
     for name in frame.select_dtypes(object):  # A column has one type, so a mixed one is text.
-        if pd.api.types.infer_dtype(frame[name]) in ("mixed", "mixed-integer"):
+        kind = pd.api.types.infer_dtype(frame[name])
+        is_long = kind == "integer" and frame[name].dropna().abs().max() >= 2**63
+        if is_long or kind in ("mixed", "mixed-integer"):
             frame[name] = frame[name].map(str, na_action="ignore")
     return frame.to_parquet(index=False)

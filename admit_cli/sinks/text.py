@@ -40,6 +40,12 @@ class Delimited:
             is_kept = kind == "text" and (layout.separator != SPACES or first is source)
             if is_kept or layout.separator not in ("\t", SPACES):
                 self._separator = layout.separator
+        notations = (part.notation for part in source.parts if part.notation.settled)
+        if len({notation.decimal for notation in notations}) > 1:
+            raise Refusal(
+                f"{source.label} have different decimal marks, which one CSV cannot hold. Score "
+                f"them one at a time, or write a workbook."
+            )
         if kind == "tsv":
             self._separator = "\t"
 

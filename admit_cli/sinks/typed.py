@@ -1,14 +1,15 @@
 """Scored rows as values, for the formats that tell numbers from text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from admit_cli.model.spelling import is_padded
+from admit_cli.model.spelling import find_name, fold, is_padded
+from admit_cli.model.values import GAP_WORDS
 from admit_cli.sinks.added import Added
 from admit_cli.sinks.formats import Columns
 from admit_cli.sources.frame import FrameChunk
@@ -20,10 +21,11 @@ _PLAIN = re.compile(r"-?(?!0\d)[\d.,]+([eE][+-]\d+)? ?%?")  # Not 007, nor +44 2
 EXACT_DIGITS = 15  # A float holds no more, so a longer id stays text.
 
 
-def as_cells(chunk: Chunk, added: Added, names: Sequence[str]) -> Columns:
+def as_cells(chunk: Chunk, added: Added, names: Sequence[str], scores: Collection[str]) -> Columns:
     """For a workbook, in which each cell has its own type."""
     columns = {
-        name: _values(chunk, name, partial(np.array, dtype=object)).tolist() for name in names
+        name: _values(chunk, name, scores, partial(np.array, dtype=object)).tolist()
+        for name in names
     }
     for name, field in _with_blanks(added).items():
         kind = Percent if name in added.chances and added.chances[name].dtype != bool else float
@@ -31,14 +33,14 @@ def as_cells(chunk: Chunk, added: Added, names: Sequence[str]) -> Columns:
     return columns
 
 
-def as_arrays(chunk: Chunk, added: Added, names: Sequence[str]) -> Columns:
+def as_arrays(chunk: Chunk, added: Added, names: Sequence[str], scores: Collection[str]) -> Columns:
     """For Parquet. A table that has types keeps them."""
     columns: dict[str, Any] = {}
     for name in names:
         if isinstance(chunk, FrameChunk) and chunk.source.find(name):
             columns[name] = chunk.frame.iloc[:, chunk.source.place(name)].array
         else:
-            columns[name] = _values(chunk, name, pd.array)
+            columns[name] = _values(chunk, name, scores, pd.array)
     new: dict[str, Any] = _with_blanks(added)
     flags: dict[str, Any] = {
         name: pd.array(new[name], "Int8") for name, f in added.chances.items() if f.dtype == bool
@@ -52,7 +54,9 @@ def _with_blanks(added: Added) -> dict[str, Floats]:
     return {name: np.where(missing, np.nan, field) for name, field in added.columns.items()}
 
 
-def _values(chunk: Chunk, name: str, as_array: Callable[[list[Any]], Any]) -> Any:
+def _values(
+    chunk: Chunk, name: str, scores: Collection[str], as_array: Callable[[list[Any]], Any]
+) -> Any:
     if not chunk.source.find(name):
         return np.full(len(chunk.lines), None)
     (words,), notation = chunk.words([name]), chunk.source.notation._replace(extra_gaps=())
@@ -64,4 +68,10 @@ def _values(chunk: Chunk, name: str, as_array: Callable[[list[Any]], Any]) -> An
             return text or None
         return Percent(amount.value / 100) if amount.unit else amount.value
 
-    return as_array(list(map(value, words.texts))).take(words.values)
+    values = list(map(value, words.texts))
+    numbers = [number for number in values if isinstance(number, int | float)]
+    # Among words, or beside 6.10, a 6.1 is a code and no amount.
+    has_words = any(isinstance(one, str) and fold(one) not in GAP_WORDS for one in values)
+    if (has_words or len(set(numbers)) < len(numbers)) and not find_name(name, scores):
+        values = [text or None for text in words.texts]
+    return as_array(values).take(words.values)

@@ -18,7 +18,7 @@ from admit_cli.sources.cells import Cells, Numbers, Words, are_sound, as_numbers
 from admit_cli.sources.head import MOST_ROWS
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import Chunk, Expected, Source
-from admit_cli.sources.totals import SUMMARY_ROW, summary_words
+from admit_cli.sources.totals import SUMMARY_ROW, TOTALS, summary_words
 from admit_cli.support.arrays import Array, Indices, Lines, take_lines
 from admit_cli.support.notices import Refusal
 
@@ -114,17 +114,16 @@ class FrameChunk(Chunk):
         return [name for name in texts if any(map(is_padded, _as_words(columns[name], ".").texts))]
 
     def misshapen(self) -> dict[int, str]:
-        first = self.frame.iloc[:, 0]
-        if first.dtype.kind != "O":
-            return {}
-        cases = str.lower, str.upper, str.title, str.capitalize
-        words = [
-            case(word) + end
-            for word in self.source.summary_words
-            for case in cases
-            for end in ("", ":")
-        ]
-        return dict.fromkeys(np.flatnonzero(first.isin(words)).tolist(), SUMMARY_ROW)
+        cases, rows = (str.lower, str.upper, str.title, str.capitalize), list[int]()
+        for place, (_, column) in enumerate(self.frame.items()):
+            words = self.source.summary_words & TOTALS if place else self.source.summary_words
+            if column.dtype.kind == "O" and infer_dtype(column) not in _NUMBER_KINDS:
+                spellings = [
+                    case(word) + end for word in words for case in cases for end in ("", ":")
+                ]
+                with suppress(TypeError):  # Lists and the like cannot be hashed.
+                    rows += np.flatnonzero(column.isin(spellings)).tolist()
+        return dict.fromkeys(rows, SUMMARY_ROW)
 
 
 def as_text(value: object, decimal: str) -> str:

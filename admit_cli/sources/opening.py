@@ -69,5 +69,7 @@ def _open_one(given: Input, expected: Expected, closing: ExitStack) -> Source:
             raise Refusal(
                 f"{given.label} is {kind}, which admit cannot read. Save the table as CSV."
             )
-    stream = Stream(file, content, given.label, given.encoding)
+    stream = Stream(
+        file, content, given.label, given.encoding, "".join(expected.names | expected.levels)
+    )
     return (JsonSource if _JSON_LINES.match(start) else CsvSource)(stream, given, expected)

@@ -17,8 +17,7 @@ class Marked(NamedTuple):
     rows: Indices  # The first with each.
 
 
-def marked(chunk: "Chunk") -> Marked:
-    fingerprints = chunk.fingerprints()
+def marked(chunk: "Chunk", fingerprints: Array) -> Marked:
     order = np.argsort(fingerprints)
     ordered = fingerprints[order]
     if (ordered[1:] == ordered[:-1]).any():  # Only then is the slower, stable sort needed.

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
@@ -9,7 +10,15 @@ from typing import Any
 import numpy as np
 
 from admit_cli.model.labels import is_blank_label
-from admit_cli.model.spelling import COMPARISONS, Condition, condition, fold, nearest
+from admit_cli.model.spelling import (
+    COMPARISONS,
+    Condition,
+    condition,
+    fold,
+    is_padded,
+    nearest,
+    tidy,
+)
 from admit_cli.model.values import Notation
 from admit_cli.model.years import calendar_year
 from admit_cli.sources.cells import Cells, Numbers, as_words
@@ -19,6 +28,7 @@ from admit_cli.support.arrays import Mask
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import listing, quoted
 
+_UNSORTABLE_DATE = re.compile(r"(?<![\d./-])\d\d?[-/. ]\w+[-/. ]\d{2,4}\b|[A-Za-z] \d\d?,? \d{4}")
 REMEMBERED = 20_000  # Values, to suggest from when nothing matches.
 
 
@@ -41,7 +51,8 @@ class Selection:
 
     def kept(self, chunk: Chunk) -> Chunk:
         names = {group[0].column for group in self._groups}
-        cells = chunk.cells(names, chunk.source.text_columns)
+        codes = {one.column for group in self._groups for one in group if _is_code(one.value)}
+        cells = chunk.cells(names, chunk.source.text_columns | codes)
         kept = np.ones(len(chunk.lines), bool)
         for place, group in enumerate(self._groups):
             column = cells[group[0].column]
@@ -65,6 +76,11 @@ class Selection:
             values = listing([quoted(text) for text in _nearest(value, seen)])
             said.append(f"The nearest values of {column} are {values}.")
         raise Refusal(" ".join(said))
+
+
+def _is_code(value: str) -> bool:
+    """Its spelling matters, or it has more digits than a float."""
+    return is_padded(value) or (value.isdecimal() and len(value) > 15)
 
 
 def _number(text: str, notation: Notation) -> float:
@@ -94,8 +110,15 @@ def _meets(chunk: Chunk, cells: Cells, asked: Condition) -> Mask:
         raise Refusal(f"{option('where')}: {name} holds numbers, and {quoted(value)} is not one.")
 
     def holds(text: str) -> bool:
+        if relation == "=" and _is_code(value):
+            return tidy(text) == value
         if relation == "=":
             return fold(text) == key or _number(text, notation) == bound
+        if math.isnan(bound) and _UNSORTABLE_DATE.search(f"{value} {text}"):
+            raise Refusal(
+                f"{option('where')} can order dates only as 2025-12-31, and {name} has "
+                f"{quoted(text)}."
+            )
         if math.isnan(bound):
             return not is_blank_label(text, notation) and bool(compare(fold(text), key))
         amount = notation.amount(text)

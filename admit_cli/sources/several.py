@@ -4,9 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+import numpy as np
+from pandas.util import hash_array
+
 from admit_cli.model.spelling import fold
+from admit_cli.sources.cells import Words
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import PART_LINES, Chunk, Expected, Source
+from admit_cli.support.arrays import Array
 from admit_cli.support.notices import Notice
 
 
@@ -28,6 +33,21 @@ class Several(Source):
 
     def chunks(self) -> Iterator[Callable[[], Chunk]]:
         return chain.from_iterable(part.chunks() for part in self.parts)
+
+    def fingerprints(self, chunk: Chunk) -> Array:
+        """Of the values, since each table may have its own order and its own way of writing."""
+        source, total = chunk.source, np.zeros(len(chunk.lines), np.uint64)
+        if not len(total):
+            return total
+        for name, cells in chunk.cells(source.names, source.text_columns).items():
+            if isinstance(cells, Words):
+                amounts = zip(map(source.notation.amount, cells.texts), cells.texts, strict=True)
+                keys = cells.spread([a.value if a else hash(fold(text)) for a, text in amounts])
+            else:
+                keys = cells.values
+            hashes = hash_array(np.nan_to_num(keys.astype(np.float64), nan=np.inf))
+            total += hash_array(hashes ^ np.uint64(abs(hash(fold(name)))))
+        return total
 
     def done(self) -> float | None:
         shares = [share for part in self.parts if (share := part.done()) is not None]

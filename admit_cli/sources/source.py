@@ -10,7 +10,7 @@ from admit_cli.model.spelling import fold, known_instead, tidy
 from admit_cli.model.values import Notation
 from admit_cli.sources.cells import Cells, Words, as_words
 from admit_cli.sources.options import Input
-from admit_cli.sources.repeats import Repeats, marked
+from admit_cli.sources.repeats import Marked, Repeats, marked
 from admit_cli.support.arrays import Array, Indices, Lines
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import LISTED, counted, listing, quoted
@@ -111,12 +111,15 @@ class Source(ABC):
                 chunk = self.selection.kept(chunk)
             return [work(chunk)] if len(chunk.lines) else []
 
+        def mark(chunk: Chunk) -> Marked:
+            return marked(chunk, self.fingerprints(chunk))
+
         chunks, repeats = self.chunks(), Repeats()
         # The first runs alone, so that a small file has been judged before a thread starts.
         first = list(islice((chunk for finish in chunks if len((chunk := finish()).lines)), 1))
         if has_id and first and has_id(first[0]):
-            first = [repeats.fresh(marked(first[0]))]
-            later = ordered_map(run, map(repeats.fresh, ordered_map(lambda f: marked(f()), chunks)))
+            first = [repeats.fresh(mark(first[0]))]
+            later = ordered_map(run, map(repeats.fresh, ordered_map(lambda f: mark(f()), chunks)))
         else:
             later = ordered_map(lambda finish: run(finish()), chunks)
         for results in chain(map(run, first), later):
@@ -131,6 +134,9 @@ class Source(ABC):
                 f"Counted once: {counted(repeats.count, 'row')} equal to an earlier one, id and "
                 f"all ({self.where(repeats.lines, repeats.count, 5)})."
             )
+
+    def fingerprints(self, chunk: Chunk) -> Array:
+        return chunk.fingerprints()
 
     def closing_notices(self) -> list[str]:
         """What is known only once every row is read."""

@@ -16,10 +16,11 @@ from admit_cli.support.notices import Refusal, option
 from admit_cli.support.threads import take
 
 Read = Callable[[int], bytes]
-# Unicode, and the code pages in which Excel saves text around the world.
+# Unicode, and the code pages in which Excel saves text around the world. Big5 is left out,
+# since short Western files pass for it.
 ENCODINGS = [
     "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp874", *(f"cp{page}" for page in range(1250, 1258)),
-    "cp932", "cp949", "gb18030", "big5hkscs",
+    "cp932", "cp949", "gb18030",
 ]  # fmt: skip
 
 
@@ -41,9 +42,15 @@ def open_bytes(path: str) -> Iterator[io.BufferedReader]:
 
 class Stream:
     def __init__(
-        self, file: io.BufferedReader, content: io.BufferedReader, label: str, encoding: str | None
+        self,
+        file: io.BufferedReader,
+        content: io.BufferedReader,
+        label: str,
+        encoding: str | None,
+        known: str,
     ) -> None:
-        """`content` is the file itself, or what is packed in it."""
+        """`content` is the file itself, or what is packed in it. It may hold the `known` text."""
+        self._known = known
         status = os.fstat(file.fileno())
         self.label, self._file, self.start = label, file, content.peek(4)[:4]
         self._size = status.st_size if stat.S_ISREG(status.st_mode) else 0
@@ -82,7 +89,10 @@ class Stream:
         import chardet
 
         telling = b"\n".join(line for line in chunk.split(b"\n") if not line.isascii())
-        if not (found := chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]):
+        # A short file says little, but a model's own levels rule out most code pages.
+        able = [e for e in ENCODINGS if self._known.encode(e, "ignore").decode(e) == self._known]
+        able = ENCODINGS if all(name.startswith("utf") for name in able) else able
+        if not (found := chardet.detect(telling, include_encodings=able)["encoding"]):
             raise Refusal(
                 f"{self.label} is not a table. If it is text, give its {option('encoding')}."
             )

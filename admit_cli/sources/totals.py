@@ -1,4 +1,4 @@
-"""Rows of totals and averages, known by their first field."""
+"""Rows of totals and averages, known by their first field, or by "Total" in any."""
 
 from collections.abc import Collection, Sequence
 
@@ -6,14 +6,14 @@ from admit_cli.sources.head import column_kind
 from admit_cli.sources.source import Expected
 
 SUMMARY_ROW = "it is a row of totals or averages, not an applicant"
-_TOTALS = frozenset({"total", "totals", "grand total", "subtotal"})
+TOTALS = frozenset({"total", "totals", "grand total", "subtotal"})
 _AVERAGES = frozenset({"average", "averages"})  # Among repeated words, this is a grade.
 _STATISTICS = frozenset({"sum", "mean", "avg", "median", "min", "max", "count", "std", "sd"})
 
 
 def summary_words(first_fields: Sequence[str], expected: Expected) -> frozenset[str]:
     """The words that head no applicant, given how the table's first column begins."""
-    words = _TOTALS
+    words = TOTALS
     if column_kind(first_fields) == "number":  # Among names, Max and Min are people.
         words |= _AVERAGES | _STATISTICS
     elif len(set(first_fields)) > 0.9 * len(first_fields):

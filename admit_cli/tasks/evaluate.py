@@ -29,6 +29,7 @@ from admit_cli.support.record import Record, whole
 from admit_cli.support.sums import add
 
 BINS = 10
+BAND_MISS = 0.1  # A band whose rate is this far off, and three deviations, is worth a mention.
 SLIGHT = 0.02  # A miss by this share of the rarer outcome is too small to matter.
 LISTED_LINES = 1000
 
@@ -53,7 +54,10 @@ class Evaluation(Record):
     is_training_data: bool
     unscored: int
     left_out: int  # Unscored, or with no outcome.
+    heaviest_row: float  # Under relative weights, the most that one applicant counts for; else 1.
+    worst_band: Tally | None  # Of those whose chances were clearly wrong.
     notices: tuple[str, ...]
+    is_blurred: bool = False  # The bands and groups are rounded, for a report.
 
     @property
     def fractional(self) -> bool:
@@ -200,5 +204,18 @@ def evaluate(
         is_training_data=is_training_data,
         unscored=scorer.unscored,
         left_out=scorer.rows - len(outcomes),
+        heaviest_row=float(weights.max()) * scorer.weights.scale
+        if weights is not None and scorer.weights.fractions
+        else 1,
+        worst_band=_worst_band([Tally(*row) for row in sums.by_bin.tolist()]),
         notices=(*scorer.notices(), *([flattery] if is_training_data else [])),
     )
+
+
+def _worst_band(bands: list[Tally]) -> Tally | None:
+    def deviations(band: Tally) -> float:
+        luck = band.expected * (1 - band.mean(band.expected))
+        return abs(band.expected - band.admitted) / math.sqrt(luck + 1)
+
+    off = [b for b in bands if abs(b.expected - b.admitted) > BAND_MISS * b.applicants > 0]
+    return max((band for band in off if deviations(band) > 3), key=deviations, default=None)

@@ -85,6 +85,11 @@ def forecast(
         return _Sums(Pool.of(model, seen, rows, log_odds, groups), totals, ranked)
 
     with open_for(model.schema, given) as source:
+        if len(model.schema.outcome.out_of) > 1 and weight is None:
+            raise Refusal(
+                f"The model learnt from counts. Name the column of applicants with "
+                f"{option('weight')}, or add {option('weight', 'none')} if each row is one."
+            )
         scorer = Scorer(model, source, None, weight_column(model.schema, source, weight), by)
         pool, totals, ranked = reduce(add, scorer.map(measure))
     (overall,) = pool.regrouped([0] * len(pool.sums)).estimates(model, 1 / scorer.weights.scale)

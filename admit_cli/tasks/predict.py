@@ -74,7 +74,11 @@ class Predictions:
         source = self.source
         refuse_twins(source.label, source.names, self.added_names)
         if kind in ("xlsx", "parquet"):
-            typed = partial(as_cells if kind == "xlsx" else as_arrays, names=source.names)
+            typed = partial(
+                as_cells if kind == "xlsx" else as_arrays,
+                names=source.names,
+                scores=self.model.schema.numbers,
+            )
             empty: Columns = {name: [] for name in [*source.names, *self.added_names]}
             blocks = self.map(typed)
             yield written(kind, chain([next(blocks, empty)], blocks))

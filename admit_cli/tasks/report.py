@@ -48,7 +48,8 @@ def report(model: Model, given: Input, labels: Labels, threshold: float, by: str
     found = evaluate(model, given, labels, threshold, by, count_years)
     if min(found.overall.applicants, model.summary.applicants) < SMALLEST_GROUP:
         raise Refusal(f"A report on fewer than {SMALLEST_GROUP} applicants would expose them.")
-    groups = _with_others(found.groups)
+    smallest = SMALLEST_GROUP * found.heaviest_row
+    groups = _with_others(found.groups, smallest)
     if by is not None and is_personal_name(by) and len(groups) < len(found.groups):
         raise Refusal(
             f"{by} looks like a column of ids or names, and a report holds none. Choose another "
@@ -56,36 +57,51 @@ def report(model: Model, given: Input, labels: Labels, threshold: float, by: str
         )
     scale = found.overall.applicants / (sum(sums[0] for sums in by_year.values()) or 1)
     years = {str(name): Tally(*(by_year[name] * scale).tolist()) for name in sorted(by_year)}
-    shown = replace(found, groups=groups, calibration=_wider_bands(found.calibration))
+    shown = replace(
+        found, is_blurred=True, groups=groups, calibration=_wider_bands(found.calibration, smallest)
+    )
     return Report(
-        model, effects(model, private=True), _shown_terms(model), shown, _with_others(years)
+        model,
+        effects(model, private=True),
+        _shown_terms(model),
+        shown,
+        _with_others(years, smallest),
     )
 
 
-def _with_others(groups: dict[str, Tally]) -> dict[str, Tally]:
+def _blurred(tally: Tally) -> Tally:
+    """Exact figures in two tables could differ by one applicant, and give that one away."""
+    applicants = SMALLEST_GROUP * round(tally.applicants / SMALLEST_GROUP)
+    return Tally(*(round(tally.mean(total), 2) * applicants for total in tally))
+
+
+def _with_others(groups: dict[str, Tally], smallest: float) -> dict[str, Tally]:
     """Small groups are joined, with as many more as stop the totals from giving one away."""
     hidden: list[str] = []
     for name in sorted(groups, key=lambda name: groups[name].applicants):
         joined = sum(groups[other].applicants for other in hidden)
-        is_exposed = hidden and (len(hidden) == 1 or joined < SMALLEST_GROUP)
-        if not (is_exposed or groups[name].applicants < SMALLEST_GROUP):
+        is_exposed = hidden and (len(hidden) == 1 or joined < smallest)
+        if not (is_exposed or groups[name].applicants < smallest):
             break
         hidden.append(name)
     others = {OTHERS: reduce(add, (groups[name] for name in hidden))} if hidden else {}
-    return {name: groups[name] for name in groups if name not in hidden} | others
+    shown = {name: groups[name] for name in groups if name not in hidden} | others
+    return {name: _blurred(tally) for name, tally in shown.items()}
 
 
-def _wider_bands(bands: dict[tuple[float, float], Tally]) -> dict[tuple[float, float], Tally]:
+def _wider_bands(
+    bands: dict[tuple[float, float], Tally], smallest: float
+) -> dict[tuple[float, float], Tally]:
     joined: dict[tuple[float, float], Tally] = {}
     rest = sum(tally.applicants for tally in bands.values())
     for (low, high), tally in bands.items():
         last = next(reversed(joined), None)
-        is_joined = last and min(joined[last].applicants, rest) < SMALLEST_GROUP
+        is_joined = last and min(joined[last].applicants, rest) < smallest
         rest -= tally.applicants
         if last and is_joined:
             low, tally = last[0], add(joined.pop(last), tally)
         joined[low, high] = tally
-    return joined
+    return {band: _blurred(tally) for band, tally in joined.items()}
 
 
 def _shown_terms(model: Model) -> list[Coefficient]:
@@ -95,6 +111,8 @@ def _shown_terms(model: Model) -> list[Coefficient]:
         rare = [code for code in range(len(category.levels)) if category.counts(code)[0] is None]
         if rare[:1] == [0] and not category.is_pooled:  # Every other level is measured from it.
             return []
+        if rare and category.is_pooled:  # Its coefficients add up to 0, which would tell the rest.
+            rare = list(range(len(category.levels)))
         hidden.update(f"{name}={category.levels[code]}" for code in rare)
     for name, column in schema.numbers.items():
         hidden.update([f"{name}={NOT_GIVEN}"] if column.gaps < SMALLEST_GROUP else [])

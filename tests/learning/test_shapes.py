@@ -109,3 +109,10 @@ def test_two_thousand_levels_with_their_own_slopes_make_a_small_file():
     assert model.transform.width > 5000
     assert Path("m.joblib").stat().st_size < 6e6
     assert library.load("m.joblib").to_dict() == model.to_dict()
+
+
+def test_a_pooled_levels_error_is_that_of_its_difference_from_the_others():
+    table = applicants(4000).assign(college=list("abcd") * 1000)
+    table["exam1"] += np.tile([0, 20, 40, 60], 1000)
+    errors = library.train(table, shape="smooth").to_dict()["std_errors"]
+    assert errors["college=b"] < 0.2

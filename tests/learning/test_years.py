@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from admit_cli import library
-from tests.support import DATA, admit, asked, colleges, notices, trained
+from tests.support import DATA, admit, asked, colleges, notices, refusal, trained
 
 YEARS = range(2016, 2024)
 
@@ -83,3 +83,13 @@ def test_the_command_saves_nothing_and_writes_csv_and_a_picture():
     done = admit("backtest", DATA / "colleges.csv", "--format", "csv", "--plot", "b.svg")
     assert done.stdout.startswith("year,rows,expected,low,high,actual,log_loss,baseline_log_loss\n")
     assert [path.name for path in Path().iterdir()] == ["b.svg"]
+
+
+def test_a_stray_or_blank_year_is_asked_about(table):
+    assert "2042 on line 2" in refusal(table.assign(year=table.year.where(table.index > 0, 2042)))
+    assert "--missing drop" in refusal(table.assign(year=table.year.where(table.index > 600)))
+
+
+def test_a_year_that_is_barely_entered_is_held_out_with_the_one_before(table):
+    model = library.train(table.assign(year=table.year.where(table.index > 1, 2024)))
+    assert model.summary.held_out_years == (2023, 2024)

@@ -35,6 +35,9 @@ SHUFFLED = rng.permutation(400)
         ("Index", SHUFFLED % 40, "number"),
         ("income", rng.lognormal(15, 1.5, 400).round(), "number"),
         ("Obs", range(400), "id"),
+        ("Obs", [*range(200)] * 2, "id"),
+        ("Obs", np.sort(rng.permutation(4000)[:400]), "id"),
+        ("sent", 20240101 + SHUFFLED % 28, "id"),
         ("Obs", SHUFFLED + 1, "id"),
         ("Matrikel", rng.integers(10**8, 10**9, 400), "id"),
         ("zip", 10_000 + 173 * SHUFFLED, "id"),
@@ -76,6 +79,9 @@ def test_equal_rows_with_no_id_are_applicants():
         ((900, 1600), 0, 0.75),
         ((1, 5), 9, 0.2),
         ((1, 5), -1, 0.2),
+        ((1, 5), 999, 0.6),
+        ((900, 1600), 1, 0.35),
+        ((0, 1), 9, 0.35),
     ],
 )
 def test_a_gap_code_at_any_share(scale, code, share):
@@ -147,6 +153,8 @@ def test_published_counts():
     assert_fits_like(model, rounded)
     assert library.evaluate(model, counts).overall.admitted == pytest.approx(TABLE.admitted.sum())
     assert library.forecast(model, counts).overall.applicants == 400
+    with_rest = counts.assign(rest=counts.applied - counts.offers)
+    assert_fits_like(trained(with_rest, target="offers", out_of="applied"), rounded)
     split = counts.assign(rejected=counts.pop("applied") - counts.offers)
     assert_fits_like(trained(split, out_of="offers,rejected"), rounded)
     assert "more than" in refusal(split, target="offers", out_of="rejected")
@@ -186,9 +194,18 @@ def test_totals_and_averages(threads, small_blocks, monkeypatch):
     assert_fits_like(trained(table), table)
     table.loc[[100, 200], "grade"] = "Total"
     assert "line 102" in refusal(table)
-    assert "lines 102 and 202" in refusal(table.iloc[:, ::-1])
+    assert "line 102" in refusal(table.iloc[:, ::-1], ignore="grade")
+    for rows in table.iloc[:, ::-1], written(table.iloc[:, ::-1]):
+        assert library.forecast(library.train(TABLE), rows).rows == 398
 
 
 def test_an_empty_outcome_is_named_as_such():
     message = refusal(TABLE.assign(admitted=""), positive="yes")
     assert "is empty" in message and "--positive" not in message
+
+
+def test_codes_at_both_ends_are_named_together():
+    table = applicants(900)
+    rating = np.interp(table.exam2, (30, 100), (1, 5)).round()
+    table["exam2"] = np.select([table.index < 130, table.index < 260], [9, -1], rating)
+    assert "--na exam2=9 --na exam2=-1" in refusal(table)

@@ -76,9 +76,9 @@ def test_text_that_is_no_category():
 
 @pytest.mark.parametrize("code", [0, -1])
 def test_zero_among_scores_far_from_it(code):
-    table = TABLE.assign(exam1=(2.3 + TABLE.exam1 / 60).round(2))
-    table.loc[:9, "exam1"] = code
-    assert f"--na exam1={code}" in refusal(table)
+    table = TABLE.assign(exam2=(2.3 + TABLE.exam2 / 60).round(2))
+    table.loc[:9, "exam2"] = code
+    assert f"--na exam2={code}" in refusal(table)
     assert_fits_like(trained(table, na=(str(code),), missing="drop"), table[10:])
 
 

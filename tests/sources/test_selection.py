@@ -1,6 +1,7 @@
 """Several tables, and the rows chosen from them."""
 
 import io
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -63,3 +64,22 @@ def test_where(where, query, small_blocks):
 )
 def test_a_where_that_cannot_be_met(where, said):
     assert said in refusal(TABLE, where=where)
+
+
+def test_rows_repeated_in_another_layout_count_once():
+    numbered = TABLE.assign(id=range(240))
+    other = written(numbered.iloc[:, ::-1].to_csv(index=False, sep=";", decimal=","))
+    assert_fits_like(library.train([numbered, other]), TABLE)
+
+
+def test_each_file_is_held_to_the_models_scale():
+    other = written(TABLE[:20].assign(exam1=1.5), "b.csv")
+    assert "b.csv: exam1" in refusal(
+        [TABLE, other], partial(library.forecast, library.train(TABLE))
+    )
+
+
+def test_where_on_codes_and_dates():
+    table = TABLE.assign(code=["007", "7", "07"] * 80, sent="31/01/2025")
+    assert trained(table, where="code=007", features="exam1").summary.rows == 80
+    assert "2025-12-31" in refusal(table, where="sent>01/02/2024")

@@ -12,6 +12,7 @@ from admit_cli import library
 from admit_cli.sources.opening import open_source
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import Expected
+from admit_cli.sources.workbook.sheet import shown_as
 from admit_cli.support import limits
 from tests.support import TOP, applicants, assert_fits_like, refusal, scored, trained
 
@@ -94,3 +95,17 @@ def test_older_and_open_formats(name):
         ["Law", "Law", "Arts", "Arts"],
         ["1", "#DIV/0!", "3", "4"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("number_format", "shown"),
+    [
+        ("00000;@", "07030"),
+        ("[$-409]00000", "07030"),
+        (r"000\-000", "007-030"),
+        ('"S"00', "S7030"),
+        ("0.00", 7030),
+    ],
+)
+def test_a_code_is_read_as_it_is_shown(number_format, shown):
+    assert shown_as(number_format)(7030.0) == shown

@@ -43,7 +43,8 @@ def test_no_rare_level_no_ones_value_and_no_small_remainder(seed, sizes, shape, 
         assert not shown & {round(value, digits) for digits in (3, 4, 5)}
     for tallies in measured.groups, measured.calibration:
         counts = [tally.applicants for tally in tallies.values()]
-        assert min(counts) >= 5 and sum(counts) == 200
+        assert min(counts) >= 5 and not any(count % 5 for count in counts)
+    assert not (model.summary.pooled and any("country" in c.term for c in found.coefficients))
     assert len(measured.groups) <= table.country.nunique() - 1
 
 
@@ -55,3 +56,17 @@ def test_the_opening_is_the_verdict_and_names_protected_columns():
     assert f"there were {later.admitted.sum()}. Its chances ran high" in opening
     assert "unlawful" in opening and "unlawful" in notices(model)
     assert "accuracy" not in opening.lower()
+
+
+def test_under_relative_weights_one_heavy_row_is_still_one_person():
+    table = applicants().assign(country=["north", "south", "east"] * 40, w=1.1)
+    table.loc[0, ["country", "w"]] = "Tuvalu", 9.5
+    found = report(library.train(table, weight="w"), Input(table), Labels(), 0.5, "country")
+    assert "Tuvalu" not in text_of(found)
+
+
+def test_a_true_total_does_not_excuse_wrong_chances():
+    table = applicants(2000)
+    model = library.train(table)
+    shuffled = table.assign(admitted=table.admitted.sample(frac=1, random_state=0).to_numpy())
+    assert "total ran true, but" in repr(library.evaluate(model, shuffled)).replace("\n", " ")

@@ -6,6 +6,7 @@ from typer import Exit, Option
 from admit_cli.cli import options as o
 from admit_cli.cli.saved import DEFAULT_PATH, saved_model
 from admit_cli.preparing.options import Labels
+from admit_cli.sinks.formats import require_a_page
 from admit_cli.sources.options import Input
 from admit_cli.support.atomic import replacing
 from admit_cli.support.keywords import Keywords
@@ -32,6 +33,7 @@ def report(
 
     trained, keywords = saved_model(model, file, output=output), Keywords(options)
     labels, table = keywords.take(Labels), keywords.take_last(Input, file)
+    require_a_page(output)
     with watching():
         found = task.report(trained, table, labels, threshold, by)
     with replacing(output) as page:

@@ -4,6 +4,7 @@ pandas pads short rows, cuts long ones and lets stray quotes swallow rows, all i
 These checks come first, on the bytes.
 """
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -58,7 +59,22 @@ class Records(NamedTuple):
                 causes[row] = (
                     f"it has {counted(counts[row], 'field')} where the table has {width}{hint}"
                 )
-        return causes | dict.fromkeys(self._summaries(layout), SUMMARY_ROW)
+        return causes | dict.fromkeys(
+            [*self._summaries(layout), *self._totals(layout)], SUMMARY_ROW
+        )
+
+    def _totals(self, layout: Layout) -> list[int]:
+        """Subtotals are marked in a later column."""
+        if "total" not in layout.summary_words or self.data.max(initial=0) < ord("T"):
+            return []
+        text, ends = self.data.tobytes(), re.escape(layout.separator.encode())
+        if b"otal" not in text and b"OTAL" not in text:
+            return []
+        field = rb'(?i)%b[ "]*(grand |sub)?totals?[ ":]*(?=[%b\r\n])' % (ends, ends)
+        places = np.array([found.start() for found in re.finditer(field, text)], np.intp)
+        places = places[self.is_separator[places]]
+        rows = self.starts.searchsorted(places, "right") - 1
+        return list(rows[(rows >= 0) & (places < self.stops[rows])].tolist())
 
     def _summaries(self, layout: Layout) -> list[int]:
         words, separator = layout.summary_words, layout.separator

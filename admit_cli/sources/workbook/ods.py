@@ -1,11 +1,11 @@
 """OpenDocument, which stores each cell's kind and its text as shown."""
 
+import re
 import zipfile
 from functools import partial
 from typing import BinaryIO
 from xml.etree import ElementTree
 
-from admit_cli.model.spelling import is_padded
 from admit_cli.model.values import NOT_COMPUTED
 from admit_cli.sources.workbook.sheet import Percent, Sheet, SheetCells
 
@@ -13,6 +13,9 @@ _TABLE, _OFFICE, _STYLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("table", "office", "style", "text")
 )
+
+
+_CODE_OR_ERROR = re.compile(r"0\d+|\d+(-\d+)+|[A-Za-z]+-?0\d+|#.*|Err:.*")
 
 
 def sheets(file: BinaryIO) -> list[Sheet]:
@@ -55,7 +58,7 @@ def _value(cell: ElementTree.Element) -> object:
         space.text = " "
     text = "\n".join("".join(line.itertext()) for line in cell.findall(f"{_TEXT}p"))
     kind, number = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_OFFICE}value")
-    if number is not None and not (is_padded(text) or text.startswith(("#", "Err:"))):
+    if number is not None and not _CODE_OR_ERROR.fullmatch(text):
         return Percent(number) if kind == "percentage" else float(number)
     if kind is None and not text and cell.get(f"{_TABLE}formula"):
         return NOT_COMPUTED

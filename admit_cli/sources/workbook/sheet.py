@@ -8,6 +8,7 @@ from typing import NamedTuple
 from admit_cli.support import limits
 from admit_cli.support.notices import Refusal
 
+LAST_DAY = 2_950_000  # About the year 9999. A greater number is no date, however it is formatted.
 _LITERALS = re.compile(r'"[^"]*"|\\.|[_*].|\[[^]]*\]')
 
 
@@ -19,9 +20,20 @@ def shown_as(number_format: str) -> Callable[[float], object]:
     """Keeps what the format says of a number's meaning, and every digit that it would round."""
     if "%" in _LITERALS.sub("", number_format):
         return Percent
-    if re.fullmatch("00+", number_format):
-        return lambda value: f"{value:0{len(number_format)}.0f}" if value % 1 == 0 else value
-    return float
+    # Zeros and literals alone spell a code: 00000, 000-00-0000, "S"000.
+    section = re.sub(r"\[[^]]*\]", "", number_format).partition(";")[0]
+    if not re.fullmatch(r'([0 ()-]|"[^"$€£¥0]*"|\\[^$€£¥0])*', section) or section.count("0") < 2:
+        return float
+    head, *rest = re.sub(r'["\\]', "", section).split("0")
+
+    def code(value: float) -> object:
+        if value % 1 or value < 0:
+            return value
+        digits = f"{value:0{len(rest)}.0f}"
+        extra = len(digits) - len(rest)
+        return head + digits[:extra] + "".join(map(str.__add__, digits[extra:], rest))
+
+    return code
 
 
 class SheetCells:

@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 import xlrd
 
-from admit_cli.sources.workbook.sheet import Sheet, SheetCells, shown_as
+from admit_cli.sources.workbook.sheet import LAST_DAY, Sheet, SheetCells, shown_as
 
 
 def sheets(file: BinaryIO) -> list[Sheet]:
@@ -23,7 +23,7 @@ def sheets(file: BinaryIO) -> list[Sheet]:
         match cell.ctype:
             case xlrd.XL_CELL_NUMBER:
                 return style(cell.xf_index)(cell.value)
-            case xlrd.XL_CELL_DATE:
+            case xlrd.XL_CELL_DATE if 0 <= cell.value < LAST_DAY:
                 return xlrd.xldate_as_datetime(cell.value, book.datemode)
             case xlrd.XL_CELL_BOOLEAN:
                 return "TRUE" if cell.value else "FALSE"

@@ -17,7 +17,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import SHEET_MAIN_NS
 
 from admit_cli.model.values import NOT_COMPUTED
-from admit_cli.sources.workbook.sheet import Sheet, SheetCells, shown_as
+from admit_cli.sources.workbook.sheet import LAST_DAY, Sheet, SheetCells, shown_as
 
 _ROW, _VALUE, _FORMULA, _TEXT, _RUN, _MERGED = (
     f"{{{SHEET_MAIN_NS}}}{tag}" for tag in ("row", "v", "f", "t", "r", "mergeCell")
@@ -33,7 +33,10 @@ def sheets(file: BinaryIO) -> list[Sheet]:
     def style(index: str) -> Callable[[float], object]:
         code = book._cell_styles[int(index)].numFmtId
         text = book._number_formats[code - 164] if code >= 164 else BUILTIN_FORMATS.get(code, "")
-        return partial(from_excel, epoch=book.epoch) if is_date_format(text) else shown_as(text)
+        return as_date if is_date_format(text) else shown_as(text)
+
+    def as_date(days: float) -> object:
+        return from_excel(days, book.epoch) if 0 <= days < LAST_DAY else days
 
     def read_into(sheet: Any, grid: SheetCells) -> None:
         shared = cache(lambda index: unescape(sheet._shared_strings[int(index)]))

@@ -99,7 +99,7 @@ def _draw_doubt(axes: Axes, grid: list[Floats], distance: Floats, margins: Float
         return
     for side in distance, -distance:
         axes.contour(*grid, side - margins, [0], colors=INK, linewidths=0.9, linestyles="--")
-    axes.plot([], [], "--", color=INK, linewidth=0.9, label="too close to call, between these")
+    axes.plot([], [], "--", color=INK, linewidth=0.9, label="edge of too close to call")
 
 
 def _draw_applicants(axes: Axes, found: Boundary) -> None:

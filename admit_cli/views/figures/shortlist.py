@@ -10,7 +10,7 @@ from admit_cli.support.phrases import chance
 from admit_cli.tasks.shortlist import Shortlist
 from admit_cli.views.figures.style import BLUE, GREEN, ORANGE, draw_intervals, new_figure
 from admit_cli.views.terminal.answer import basis
-from admit_cli.views.terminal.shortlist import BANDS, record, record_heading, title
+from admit_cli.views.terminal.shortlist import about_bands, band_name, record, record_heading, title
 from admit_cli.views.text import inert
 
 MOST_LINES = 40
@@ -24,10 +24,10 @@ def figure(found: Shortlist) -> Figure:
     figure, (axes,) = new_figure(8, min(2.2 + 0.34 * len(shown), 10.6))
     figure.set_layout_engine("constrained", w_pad=0.15, rect=(0, 0.01, 1, 0.97))
     chances, low, high = np.array([entry[:3] for entry in entries], float).T
-    draw_intervals(axes, list(shown), chances * np.nan, low, high, 44)
+    draw_intervals(axes, list(shown), chances * np.nan, low, high, 60)
     for band, (colour, shape) in LOOKS.items():
         if rows := [row for row, entry in enumerate(entries) if entry.band == band]:
-            axes.plot(chances[rows], rows, shape, color=colour, label=band)
+            axes.plot(chances[rows], rows, shape, color=colour, label=band_name(found, band))
     columns = {
         ("Chance", 44): [chance(entry.probability) for entry in entries],
         (record_heading(found), 130): [record(found, entry) for entry in entries],
@@ -40,7 +40,10 @@ def figure(found: Shortlist) -> Figure:
         for row, cell in enumerate(cells):
             place(cell, (1, row), xycoords=("axes fraction", "data"), va="center")
     figure.suptitle(textwrap.fill(inert(title(found)), 70, max_lines=3), weight="bold")
-    notes = [f"The bar is the 95% interval. {BANDS}", basis(found.model, found.values).plain]
+    notes = [
+        f"The bar is the 95% interval. {about_bands(found)}",
+        basis(found.model, found.values).plain,
+    ]
     if len(shown) < len(found.each):
         notes.insert(0, f"The {len(shown)} of {len(found.each):,} with the most past applicants.")
     figure.supxlabel(textwrap.fill(" ".join(notes), 120), fontsize=8, color="#555555")

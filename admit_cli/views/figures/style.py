@@ -57,6 +57,12 @@ def space_ticks(axes: Axes, letters: int = 60) -> None:
     axes.xaxis.set_major_formatter(lambda value, _: number(value, 12))
 
 
+def wrapped(name: str, letters: int) -> str:
+    return textwrap.fill(
+        inert(name), letters, break_long_words=len(name) > 3 * letters, max_lines=4
+    )
+
+
 def draw_intervals(
     axes: Axes, names: list[str], chances: Floats, low: Floats, high: Floats, letters: int
 ) -> None:
@@ -64,8 +70,9 @@ def draw_intervals(
     rows = np.arange(len(names))
     axes.hlines(rows, low, high, color=PALE_BLUE, linewidth=6)
     axes.plot(chances, rows, "o", color=BLUE, markersize=5)
-    names = [inert(name if len(name) <= letters else name[: letters - 1] + "…") for name in names]
-    axes.set_yticks(rows, names, fontsize=8 if len(names) > 8 else 9)
+    axes.set_yticks(
+        rows, [wrapped(name, letters) for name in names], fontsize=8 if len(names) > 8 else 9
+    )
     axes.set(xlim=(-0.02, 1.02), ylim=(-0.7, len(names) - 0.3), xticks=np.linspace(0, 1, 5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.tick_params(axis="y", length=0)

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from admit_cli.model.labels import Wording
 from admit_cli.model.logistic import sigmoid
 from admit_cli.model.schema import Values
 from admit_cli.model.trained import Model
@@ -28,13 +29,14 @@ def parts(answer: Answer) -> list[Part]:
         styled(verdict, "bold"),
     ]
     if answer.explain:
+        up, down = ("helps", "hurts") if words == Wording() else ("raises", "lowers")
         pushes = sorted(answer.contributions.items(), key=lambda item: -abs(item[1]))
         rows = [
             [
                 name,
                 given.get(name, "next"),
                 f"{push:+.2f}",
-                "" if abs(push) < 0.005 else "helps" if push > 0 else "hurts",
+                "" if abs(push) < 0.005 else up if push > 0 else down,
             ]
             for name, push in pushes
             if name in given or abs(push) >= 0.005

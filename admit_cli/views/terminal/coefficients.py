@@ -22,7 +22,7 @@ def scaling_sentence(model: Model) -> str | None:
 def _step(model: Model, term: str) -> float:
     """A round change of a number that is neither tiny nor beyond its usual range."""
     column = model.schema.numbers.get(term)
-    if column is None or set(column.bulk or (column.low, column.high)) <= {0, 1}:
+    if column is None or column.is_flag:
         return 1
     low, high = usual_range(model, column) or (column.low, column.high)
     return 10.0 ** math.floor(math.log10((high - low) / 2 or 1))

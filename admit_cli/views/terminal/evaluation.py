@@ -51,17 +51,20 @@ def confusion_grid(evaluation: Evaluation) -> Grid | None:
     return None if evaluation.fractional else Grid("", header, rows)
 
 
-def _rates(tally: Tally) -> list[str]:
+def _rates(evaluation: Evaluation, tally: Tally, *more: float) -> list[str]:
+    if evaluation.is_blurred:
+        shares = tally.mean(tally.expected), tally.mean(tally.admitted), *more
+        return [f"about {count(tally.applicants)}", *(f"{value:.0%}" for value in shares)]
     return [
         count(tally.applicants),
         chance(tally.mean(tally.expected)),
-        percent(tally.mean(tally.admitted)),
+        *map(percent, (tally.mean(tally.admitted), *more)),
     ]
 
 
 def calibration_grid(evaluation: Evaluation) -> Grid:
     rows = [
-        [f"{100 * low:.0f} to {100 * high:.0f}%", *_rates(tally)]
+        [f"{100 * low:.0f} to {100 * high:.0f}%", *_rates(evaluation, tally)]
         for (low, high), tally in evaluation.calibration.items()
     ]
     note = "The chances can be taken at face value where the two rates agree."
@@ -75,8 +78,11 @@ def groups_grid(evaluation: Evaluation) -> Grid | None:
     rows = [
         [
             name,
-            *_rates(tally),
-            percent(tally.mean(tally.absolute_error) if fractional else tally.accuracy),
+            *_rates(
+                evaluation,
+                tally,
+                tally.mean(tally.absolute_error) if fractional else tally.accuracy,
+            ),
         ]
         for name, tally in evaluation.groups.items()
     ]
@@ -87,18 +93,17 @@ def groups_grid(evaluation: Evaluation) -> Grid | None:
 
 def verdict(evaluation: Evaluation) -> str:
     overall = evaluation.overall
-    ran = (
-        "true"
-        if evaluation.calibrated
-        else "high"
-        if overall.expected > overall.admitted
-        else "low"
-    )
-    beyond = "" if evaluation.calibrated else ", by more than luck explains"
+    ran = "Its chances ran true"
+    if not evaluation.calibrated:
+        way = "high" if overall.expected > overall.admitted else "low"
+        ran = f"Its chances ran {way}, by more than luck explains"
+    elif band := evaluation.worst_band:
+        way = "high" if band.expected > band.admitted else "low"
+        ran = f"That total ran true, but chances near {band.mean(band.expected):.0%} ran {way}"
     return (
         f"Of {counted(overall.applicants, 'applicant')} in {evaluation.file_names}, the "
         f"model expected {overall.expected:,.0f} {evaluation.model.words.tally}, and there were "
-        f"{overall.admitted:,.0f}. Its chances ran {ran}{beyond}."
+        f"{overall.admitted:,.0f}. {ran}."
     )
 
 

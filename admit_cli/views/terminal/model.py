@@ -34,8 +34,11 @@ def performance_grid(model: Model) -> Grid:
         ]
 
     rows, note = [row("The applicants trained on", summary.fitted)], "Lower log loss is better."
-    if summary.held_out and summary.held_out_method == "last-year" and model.schema.year:
-        rows.append(row(f"{model.schema.year.years[-1]}, from the years before", summary.held_out))
+    guess = "Always guessing the"
+    if summary.held_out and (years := summary.held_out_years):
+        span = " to ".join(map(str, dict.fromkeys([years[0], years[-1]])))
+        rows.append(row(f"{span}, from the years before", summary.held_out))
+        guess = "Guessing those years'"
         note = f"Expect the last year's figures on next year's applicants. {note}"
     elif summary.held_out:
         rows.append(row("Each applicant held out", summary.held_out))
@@ -43,7 +46,7 @@ def performance_grid(model: Model) -> Grid:
         note = f"Expect the held-out figures (leave-one-out, {how}) on new applicants. {note}"
     rows.append(
         row(
-            f"Always guessing the {'mean' if fractional else 'majority'}",
+            f"{guess} {'mean' if fractional else 'majority'}",
             summary.held_out_baseline or summary.baseline,
         )
     )
@@ -82,10 +85,10 @@ def _rates_grid(model: Model) -> Grid | None:
 def effects_grid(model: Model, found: list[Effect]) -> Grid:
     rows = []
     for effect in found:
-        is_number = effect.column in model.schema.numbers
         ends = f"{effect.labels[0]} → {effect.labels[-1]}"
         chances = " → ".join(chance(effect.chances[end]) for end in (0, -1))
-        shape = course(effect) if is_number else f"{len(effect.labels):,} levels"
+        category = model.schema.categories.get(effect.column)
+        shape = f"{len(category.levels):,} levels" if category else course(effect)
         rows.append([effect.column, ends, chances, shape])
     note = f"For {whom(found)}, from a number's 5th to its 95th percentile."
     return Grid("", ["Column", "From → to", "Chance", "Shape"], rows, note, {1, 3})

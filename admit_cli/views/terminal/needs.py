@@ -1,5 +1,7 @@
 """The scores that an applicant needs."""
 
+import numpy as np
+
 from admit_cli.support.phrases import chance, exact_percent
 from admit_cli.tasks.need import Need, Needs
 from admit_cli.views.terminal.answer import basis
@@ -22,7 +24,11 @@ def _row(found: Needs, need: Need) -> list[str]:
 
 
 def _span(need: Need) -> str:
-    low, high = (None if edge is None else need.rounded(edge) for edge in (need.low, need.high))
+    """An end beyond the values seen is no limit at all."""
+    low, high = (
+        None if edge is None or need.column.is_outside(np.array(edge)) else need.rounded(edge)
+        for edge in (need.low, need.high)
+    )
     if low and high:
         return f"{low} to {high}"
     if low:

@@ -1,12 +1,24 @@
 """One applicant's chance at each level."""
 
+from admit_cli.model.labels import Wording
 from admit_cli.support.phrases import chance
 from admit_cli.tasks.shortlist import Entry, Shortlist
 from admit_cli.views.terminal.answer import basis, interval_text
 from admit_cli.views.terminal.layout import Part
 from admit_cli.views.text import Grid, count
 
-BANDS = "Reach: under 25%. Safety: from 75%, with the interval above 50%. Match: the rest."
+
+def band_name(found: Shortlist, band: str) -> str:
+    """A likely dropout is no safety."""
+    plain = {"reach": "unlikely", "match": "possible", "safety": "likely"}
+    return band if found.model.words == Wording() else plain[band]
+
+
+def about_bands(found: Shortlist) -> str:
+    reach, match, safety = (band_name(found, b).title() for b in ("reach", "match", "safety"))
+    return (
+        f"{reach}: under 25%. {safety}: from 75%, with the interval above 50%. {match}: the rest."
+    )
 
 
 def title(found: Shortlist) -> str:
@@ -30,8 +42,17 @@ def record_heading(found: Shortlist) -> str:
 
 def parts(found: Shortlist) -> list[Part]:
     rows = [
-        [level, chance(e.probability), interval_text(e.low, e.high), e.band, record(found, e)]
+        [
+            level,
+            chance(e.probability),
+            interval_text(e.low, e.high),
+            band_name(found, e.band),
+            record(found, e),
+        ]
         for level, e in found.each.items()
     ]
     header = [found.column, "Chance", "95% interval", "Band", record_heading(found)]
-    return [Grid(title(found), header, rows, BANDS, {3}), basis(found.model, found.values)]
+    return [
+        Grid(title(found), header, rows, about_bands(found), {3}),
+        basis(found.model, found.values),
+    ]
