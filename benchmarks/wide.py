@@ -1,7 +1,7 @@
 """`make bench-wide`: every command, format and awkward file, at three sizes."""
 
 from benchmarks import inputs
-from benchmarks.measure import ADMIT, machine, print_head, print_row, run, shell
+from benchmarks.measure import ADMIT, BIN, machine, output_of, print_head, print_row, run, shell
 
 SIZES = (100, 100_000, 10_000_000)
 # The file, then the command. Each command uses the model of the last `train` above it.
@@ -49,9 +49,31 @@ WORK = [
 ]
 
 
+# The same through the library, on a DataFrame that is already in memory.
+LIBRARY = """
+import sys, time, pandas, admit_cli as admit
+frame = pandas.read_csv(sys.argv[1])
+start = time.perf_counter()
+model = admit.train(frame)
+middle = time.perf_counter()
+admit.predict(model, frame)
+print(f"{middle - start:.2f} {time.perf_counter() - middle:.2f}")
+"""
+
+
+def library():
+    times = []
+    for rows in SIZES:
+        run("wide", shell(BIN / "python", "-c", LIBRARY, inputs.made(inputs.scores, rows)))
+        times.append(output_of("wide").read_text().split())
+    for call, seconds in zip(("train", "predict"), zip(*times, strict=True), strict=True):
+        print_row("scores", f"`admit.{call}` on a DataFrame", *seconds, "")
+
+
 def main():
     print(machine())
     print_head("File", "Command", *(f"{rows:,} rows, s" for rows in SIZES), "Peak MB")
+    library()
     for kind, command in WORK:
         costs = []
         for rows in SIZES:
@@ -59,7 +81,7 @@ def main():
             if ".gz" in command:
                 inputs.gzipped(path)
             line = f"{shell(ADMIT)} {command.format(shell(path))} --model {rows}.joblib"
-            costs.append(min(run("wide", line) for _ in range(2)))
+            costs.append(min(run("wide", line) for _ in range(1 if rows > 1e6 else 2)))
         times = [f"{cost.seconds:.2f}" for cost in costs]
         print_row(
             kind.__name__, f"`{command.format('FILE')}`", *times, f"{costs[-1].megabytes:,.0f}"

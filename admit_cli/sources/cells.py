@@ -44,7 +44,7 @@ class Words:
 
     def spread(self, by_text: Sequence[float], kind: type = np.float64) -> Array:
         """From one value for each text to one for each row."""
-        return np.array(by_text, kind)[self.values]
+        return np.array(by_text, kind).take(self.values)
 
     def counts(self, weights: Array | None = None) -> Array:
         if weights is None and len(self.texts) == 2:  # Ten times quicker, for an outcome.

@@ -65,11 +65,13 @@ class Records(NamedTuple):
 
     def _totals(self, layout: Layout) -> list[int]:
         """Subtotals are marked in a later column."""
-        if "total" not in layout.summary_words or self.data.max(initial=0) < ord("T"):
+        if "total" not in layout.summary_words or self.data.max() < ord("T"):
+            return []
+        lower = self.data | 32
+        is_t = lower == ord("t")
+        if not (is_t[:-4] & is_t[2:-2] & (lower[4:] == ord("l"))).any():
             return []
         text, ends = self.data.tobytes(), re.escape(layout.separator.encode())
-        if b"otal" not in text and b"OTAL" not in text:
-            return []
         field = rb'(?i)%b[ "]*(grand |sub)?totals?[ ":]*(?=[%b\r\n])' % (ends, ends)
         places = np.array([found.start() for found in re.finditer(field, text)], np.intp)
         places = places[self.is_separator[places]]
@@ -192,11 +194,15 @@ def _separators(block: Cut, separator: str, starts: Indices) -> Mask:
 
 
 def _is_regular(is_separator: Mask, starts: Indices, width: int) -> bool:
+    if np.count_nonzero(is_separator) != len(starts) * (width - 1):
+        return False
+    if 1 < width < 5:  # Short rows are quicker to check by where their separators lie.
+        places = np.flatnonzero(is_separator).reshape(len(starts), -1)
+        return bool((places[:, 0] >= starts).all() and (places[:-1, -1] < starts[1:]).all())
     # Counting in bytes is fastest. A count that wrapped round would show in the total.
     kind = np.uint8 if width <= 256 else np.intp
     counts = np.add.reduceat(is_separator.view(np.uint8), starts, dtype=kind)
-    total = np.count_nonzero(is_separator)
-    return bool(total == len(starts) * (width - 1) and (counts == width - 1).all())
+    return bool((counts == width - 1).all())
 
 
 def _is_content(data: Bytes, separator: int) -> Mask:
