@@ -19,7 +19,7 @@ from admit_cli.learning.pruning import (
 )
 from admit_cli.learning.recency import held_out_years
 from admit_cli.learning.recipe import Recipe
-from admit_cli.learning.signs import signs_of
+from admit_cli.learning.signs import Signs, signs_of
 from admit_cli.learning.smooth import led_by, retiered, smooth
 from admit_cli.learning.solution import Solution, noted
 from admit_cli.model.terms import pooled_group
@@ -120,13 +120,7 @@ def _smooth_if_better(
 ) -> tuple[Solution | None, list[str]]:
     """The smooth fit to the trial's rows if it is to be used, and any notice."""
     signs, count = signs_of(line, trial), applicants.seen.count()
-    # Shrinking the terms can win back up to about half a unit of loss for each.
-    promise = signs.gain + line.transform.width / count
-    if (
-        recipe.shape == "auto"
-        and len(applicants.seen.lines) > ALWAYS_TRIED
-        and promise < 0.4 * SMOOTH_GAIN
-    ):
+    if recipe.shape == "auto" and not _shows_promise(applicants, trial, line, signs):
         return None, []
     many = [name for name, column in applicants.schema.categories.items() if len(column.levels) > 2]
     curved = smooth(trial, pooled_terms(applicants, plain, [*reasons, *many]), line, signs)
@@ -147,6 +141,16 @@ def _smooth_if_better(
         "Took a smooth model, since it predicts held-out applicants better than a line "
         f"({figures}). {option('shape', 'line')} gives the textbook fit."
     ]
+
+
+def _shows_promise(applicants: Applicants, trial: Applicants, line: Solution, signs: Signs) -> bool:
+    if len(applicants.seen.lines) <= ALWAYS_TRIED:
+        return True
+    # A faint sign among many columns may be luck, which more rows would dilute.
+    if trial is not applicants and 0.3 < signs.gain / SMOOTH_GAIN < 3:
+        signs = signs_of(line, applicants.thinned(4 * len(trial.seen.lines)))
+    # Shrinking the terms can win back up to about half a unit of loss for each.
+    return signs.gain + line.transform.width / applicants.seen.count() >= 0.4 * SMOOTH_GAIN
 
 
 def _figures(trial: Applicants, after: Floats, before: Floats) -> str:
