@@ -34,6 +34,7 @@ from admit_cli.support.phrases import listing
 SMOOTH_FROM = 500  # Applicants.
 SMOOTH_GAIN = 0.005  # The share by which the held-out log loss must fall.
 TRIAL_ROWS, TRIAL_ROWS_PER_LEVEL, MOST_TRIAL_ROWS = 20_000, 200, 200_000
+MANY_NUMBERS = 10
 ALWAYS_TRIED = 2_000  # Above this many rows, the residuals must first show some promise.
 
 
@@ -146,8 +147,12 @@ def _smooth_if_better(
 def _shows_promise(applicants: Applicants, trial: Applicants, line: Solution, signs: Signs) -> bool:
     if len(applicants.seen.lines) <= ALWAYS_TRIED:
         return True
-    # A faint sign among many columns may be luck, which more rows would dilute.
-    if trial is not applicants and 0.3 < signs.gain / SMOOTH_GAIN < 3:
+    # Among many correlated columns a sign may be luck, which more rows would dilute.
+    if (
+        trial is not applicants
+        and len(signs.bends) > MANY_NUMBERS
+        and signs.gain > 0.3 * SMOOTH_GAIN
+    ):
         signs = signs_of(line, applicants.thinned(4 * len(trial.seen.lines)))
     # Shrinking the terms can win back up to about half a unit of loss for each.
     return signs.gain + line.transform.width / applicants.seen.count() >= 0.4 * SMOOTH_GAIN

@@ -57,8 +57,13 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
     pairs = np.triu_indices(len(numbers), 1)
     squares = numbers**2
     products = ((numbers * residual) @ numbers.T)[pairs], ((squares * curvature) @ squares.T)[pairs]
-    families.append(_chi_squared(*products))
     excess = sum(max(0, chi - freedom - 2 * math.sqrt(2 * freedom)) for chi, freedom in families)
+    # Products of correlated columns rise and fall together, so their sum strays further by luck.
+    chi, freedom = _chi_squared(*products)
+    overlaps = (numbers * curvature) @ numbers.T
+    lengths = np.sqrt(np.maximum(overlaps.diagonal(), 1e-300))
+    tangle = ((overlaps / np.outer(lengths, lengths)) ** 2).sum() / max(len(numbers), 1)
+    excess += max(0, chi - freedom - 2 * tangle * math.sqrt(2 * freedom))
     gain = excess / 2 / float(seen.weigh(losses.loss).sum() + 1e-300)
     return Signs(strongest, {name: chi - freedom for name, (chi, freedom) in bends.items()}, gain)
 
