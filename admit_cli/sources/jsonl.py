@@ -56,7 +56,9 @@ class JsonSource(FrameSource):
         objects = _parsed(texts)
         if objects is None:
             row = next(row for row, text in zip(rows, texts, strict=True) if not _parsed([text]))
-            raise Refusal(f"{self.label}, line {first + row}: not one whole JSON object.")
+            raise Refusal(
+                f"{self.label}, line {first + row}: not one whole JSON object with each key once."
+            )
         return objects, texts, np.array(rows, np.intp) + first + self.origin
 
     def chunks(self) -> Iterator[Callable[[], Chunk]]:
@@ -88,12 +90,21 @@ class JsonSource(FrameSource):
 
 def _parsed(texts: list[bytes]) -> list[Any] | None:
     """All in one call, which is several times quicker than one for each."""
+    text = b"[" + b",\n".join(texts) + b"]"
     try:
-        objects: list[Any] = json.loads(b"[" + b",\n".join(texts) + b"]")
+        objects: list[Any] = json.loads(text)
+        if len(objects) != len(texts) or not set(map(type, objects)) <= {dict}:
+            return None
+        if text.count(b":") > sum(map(len, objects)):  # Only then can a key stand twice.
+            json.loads(text, object_pairs_hook=_require_distinct_keys)
     except (ValueError, RecursionError):
         return None
-    is_whole = len(objects) == len(texts) and set(map(type, objects)) <= {dict}
-    return objects if is_whole else None
+    return objects
+
+
+def _require_distinct_keys(pairs: list[tuple[str, object]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("a key stands twice")
 
 
 @dataclass(frozen=True, eq=False)

@@ -176,6 +176,7 @@ BROKEN = {
     "tar": (b"table.csv".ljust(257, b"\0") + b"ustar", ["tar archive"]),
     "two in a zip": (zipped(a=CLEAN, b=CLEAN), ["a.csv and b.csv"]),
     "cut xz": (lzma.compress(CLEAN.encode())[:-30], ["Cannot read"]),
+    "a key twice": ('{"a": 1}\n{"a": 1, "a": 2}\n', ["line 2", "each key once"]),
     "broken JSON": ('{"a": 1}\n\n{"a": \n', ["line 3"]),
     "after a blank and a break": (
         lines("id," + HEADER, '"a\nb",1,2,1', "", *("x," + row for row in ROWS), "x,oops,2,1"),
