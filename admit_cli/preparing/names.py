@@ -8,7 +8,9 @@ from admit_cli.model.spelling import fold
 from admit_cli.support.notices import option
 from admit_cli.support.phrases import listing
 
-_PERSON = "applicant|application|app|student|candidate|pupil|person|u?subj(ect)?|patient|id"
+_PERSON = (
+    "applicant|application|app|student|candidate|pupil|person|individual|u?subj(ect)?|patient|id"
+)
 _NUMBER = "id|uuid|no|nr|num|number|#"
 _PERSONAL = re.compile(
     rf"uuid|({_PERSON}|roll|reg|registration) ?({_NUMBER})?|id ({_PERSON})"
