@@ -19,7 +19,12 @@ from admit_cli.learning.advice import (
     about_trust,
 )
 from admit_cli.learning.designs import design_of
-from admit_cli.learning.pruning import about_dependent, dependent_on_earlier, require_rows_for
+from admit_cli.learning.pruning import (
+    BARELY_VARY,
+    about_dependent,
+    dependent_on_earlier,
+    require_rows_for,
+)
 from admit_cli.learning.recipe import Recipe
 from admit_cli.learning.solution import Solution, modelled, noted
 from admit_cli.model.arrowhead import Covariance
@@ -29,7 +34,7 @@ from admit_cli.model.transform import Transform
 from admit_cli.preparing.applicants import Applicants
 from admit_cli.preparing.terms import polynomial
 from admit_cli.support.arrays import Floats
-from admit_cli.support.notices import Refusal, option
+from admit_cli.support.notices import Refusal
 
 # Intervals under a stronger penalty than this allow for how far it has pulled the fit.
 HARMLESS_STRENGTH = 1.0
@@ -43,9 +48,7 @@ def line_terms(applicants: Applicants, recipe: Recipe) -> tuple[Applicants, Tran
         require_rows_for(applicants, transform)
     dependent = dependent_on_earlier(applicants, transform)
     if len(dependent) == transform.width - 1:
-        raise Refusal(
-            f"Nothing to learn from: the columns barely vary. Check {option('features')}."
-        )
+        raise Refusal(BARELY_VARY)
     kept = transform.without(dependent)
     return applicants.keeping(kept.columns, about_dependent(applicants, transform, dependent)), kept
 

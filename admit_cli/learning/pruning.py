@@ -9,6 +9,8 @@ from admit_cli.support import limits
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import counted, listing
 
+BARELY_VARY = f"Nothing to learn from: the columns barely vary. Check {option('features')}."
+
 
 def without_constants(applicants: Applicants) -> Applicants:
     schema = applicants.schema

@@ -12,6 +12,7 @@ from admit_cli.learning.line import line_model, line_terms, solve_line
 from admit_cli.learning.outliers import refuse_decisive_outliers
 from admit_cli.learning.pooling import pooled_terms, unsound_columns, year_steps
 from admit_cli.learning.pruning import (
+    BARELY_VARY,
     about_dependent,
     dependent_on_earlier,
     require_rows_for,
@@ -47,7 +48,7 @@ def learn_model(applicants: Applicants, recipe: Recipe) -> Model:
             line_model(solve_line(applicants, transform, recipe), recipe), about_columns(applicants)
         )
 
-    applicants, plain, reasons = _straight_terms(applicants, recipe)
+    applicants, plain, reasons = _straight_terms(applicants)
     is_plain = not (reasons or applicants.schema.year or recipe.shape == "smooth")
     if is_plain:
         require_rows_for(applicants, plain)
@@ -78,9 +79,7 @@ def _check_outliers(applicants: Applicants, transform: Transform, recipe: Recipe
         refuse_decisive_outliers(applicants, transform)
 
 
-def _straight_terms(
-    applicants: Applicants, recipe: Recipe
-) -> tuple[Applicants, Transform, dict[str, str]]:
+def _straight_terms(applicants: Applicants) -> tuple[Applicants, Transform, dict[str, str]]:
     """The independent terms of the columns that need no pooling; why the others need it."""
     schema, reasons = applicants.schema, unsound_columns(applicants)
     while True:
@@ -96,9 +95,7 @@ def _straight_terms(
     plain = plain.without(dependent)
     kept = plain.columns | (reasons.keys() & schema.categories)
     if not kept:
-        raise Refusal(
-            f"Nothing to learn from: the columns barely vary. Check {option('features')}."
-        )
+        raise Refusal(BARELY_VARY)
     return applicants.keeping(kept, said), plain, {n: r for n, r in reasons.items() if n in kept}
 
 

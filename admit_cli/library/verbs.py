@@ -95,12 +95,13 @@ def predict(
     """
     keywords = Keywords({**options, "each": each})
     asked, given = keywords.take(Asked), keywords.take_last(Input, data)
-    if not _is_table(data) and is_list(_values(data), asked):
+    is_applicant = not _is_table(data)
+    if is_applicant and is_list(_values(data), asked):
         check_picture(plot)
         return _drawn(shortlist(_checked(model), _values(data), asked, given.notation), plot)
     if plot is not None:
         raise Refusal(f"{option('plot')} draws a list. Add {option('each')} with a category.")
-    if not _is_table(data):
+    if is_applicant:
         return answer(_checked(model), _values(data), asked, given.notation)
     from admit_cli.tasks.predict import predictions
 

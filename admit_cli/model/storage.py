@@ -47,6 +47,10 @@ def _checksum(before: bytes, after: bytes) -> bytes:
     return b"%08x" % zlib.crc32(after, zlib.crc32(before))
 
 
+def _starts_a_model(start: bytes) -> bool:
+    return start.startswith(pickle.PROTO) and FORMAT.encode() in start[:_EDGE]
+
+
 def check_replaceable(path: Path) -> None:
     """Only a model of ours may be replaced, or what can be told to be the wreck of one."""
     if not path.exists():
@@ -56,7 +60,7 @@ def check_replaceable(path: Path) -> None:
             head = file.read(_EDGE)
             file.seek(max(0, path.stat().st_size - _EDGE))
             tail = file.read()
-        if (head.startswith(pickle.PROTO) and FORMAT.encode() in head) or _SEAL.search(tail):
+        if _starts_a_model(head) or _SEAL.search(tail):
             return
         is_stump = len(head) < _EDGE and head[:1] in pickle.PROTO and head[-1:] != pickle.STOP
         if path.suffix.lower() == ".joblib" and is_stump:
@@ -115,6 +119,6 @@ def _whole_model(document: dict[str, Any]) -> Model:
 
 def refuse_a_model(file: str, start: bytes) -> None:
     """Where a table was expected."""
-    if start.startswith(pickle.PROTO) and FORMAT.encode() in start[:_EDGE]:
+    if _starts_a_model(start):
         load = either(f"admit.load({file!r})", command(["--model", file]))
         raise Refusal(f"{file} is a model, not a table. Use it with {load}.")

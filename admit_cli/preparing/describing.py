@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -33,14 +32,20 @@ def describe(name: str, cells: Cells, weights: Array | None) -> tuple[Column, Fl
     sample = np.sort(given[sample_index(len(given))]).astype(np.float64)
     median = _median(given, weights) if has_gaps or weights is not None else _middle(sample)
     low, high = float(given.min()), float(given.max())
-    column = NumberColumn(name, low, high, median, cells.unit, has_gaps, _bulk(sample))
     ends = sample.take([SMALLEST_GROUP - 1, max(len(sample) - SMALLEST_GROUP, 0)], mode="clip")
-    facts: dict[str, Any] = {
-        "gaps": gaps,
-        "has_shared_ends": ends.tolist() == [low, high],
-        "is_fraction": not cells.unit and high <= 2,
-    }
-    return replace(column, **facts), sample
+    column = NumberColumn(
+        name=name,
+        low=low,
+        high=high,
+        typical=median,
+        unit=cells.unit,
+        has_gaps=has_gaps,
+        bulk=_bulk(sample),
+        gaps=gaps,
+        has_shared_ends=ends.tolist() == [low, high],
+        is_fraction=not cells.unit and high <= 2,
+    )
+    return column, sample
 
 
 def _bulk(ordered: Floats) -> tuple[float, ...]:

@@ -20,7 +20,6 @@ FEW_ROWS = 4  # Too few to tell that a column is on another scale, unless they a
 class Counts(NamedTuple):
     """Sums that can be added."""
 
-    rows: int
     unscored: int
     by_part: Counter[Source]  # Rows.
     outside: Counter[tuple[Source, str]]  # Rows beyond the training range, by table and column.
@@ -29,12 +28,16 @@ class Counts(NamedTuple):
     unknown_labels: int
     weights: WeightSums
 
+    @property
+    def rows(self) -> int:
+        return self.by_part.total()
+
 
 class Audit:
     def __init__(self, model: Model, source: Source) -> None:
         self._model, self._source = model, source
         self.counts = Counts(
-            0, 0, Counter(), Counter(), Blanks(0, 0, 0, []), Counter(), 0, WeightSums()
+            0, Counter(), Counter(), Blanks(0, 0, 0, []), Counter(), 0, WeightSums()
         )
         self._faults: list[str] = []
         self._about_outcomes: list[str] = []

@@ -147,7 +147,6 @@ class Scorer:
             if not column.holds(values[name])
         }
         counts = Counts(
-            rows=rows.height,
             unscored=faults.count,
             by_part=Counter({chunk.source: rows.height}),
             outside=Counter(outside),

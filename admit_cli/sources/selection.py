@@ -5,6 +5,7 @@ import operator
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -46,13 +47,13 @@ class Selection:
             found = found._replace(column=source.require(found.column, "where"))
             groups[found.column if found.relation == "=" else found].append(found)
         self._groups = list(groups.values())
+        self._columns = {group[0].column for group in self._groups}
+        self._codes = {one.column for one in chain(*self._groups) if _is_code(one.value)}
         # The values met by each group that no row has satisfied yet.
         self._unmet: dict[int, set[str]] = {place: set() for place in range(len(groups))}
 
     def kept(self, chunk: Chunk) -> Chunk:
-        names = {group[0].column for group in self._groups}
-        codes = {one.column for group in self._groups for one in group if _is_code(one.value)}
-        cells = chunk.cells(names, chunk.source.text_columns | codes)
+        cells = chunk.cells(self._columns, chunk.source.text_columns | self._codes)
         kept = np.ones(len(chunk.lines), bool)
         for place, group in enumerate(self._groups):
             column = cells[group[0].column]
