@@ -54,7 +54,7 @@ def _tune() -> None:
         sys.modules.setdefault("pyarrow", None)  # type: ignore[arg-type]
     # Once glibc has freed a block this large it keeps smaller ones for reuse. Otherwise each
     # block's buffers go back to the system and return as page faults: half the time of reading.
-    bytes(16 * MEGABYTE)
+    bytes(30 * MEGABYTE)
 
 
 def _run() -> int:

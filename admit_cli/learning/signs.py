@@ -8,9 +8,9 @@ import numpy as np
 from admit_cli.learning.solution import Solution
 from admit_cli.model.logistic import Losses
 from admit_cli.preparing.applicants import Applicants
-from admit_cli.support.arrays import Array
+from admit_cli.support.arrays import Array, Floats
 
-BINS = 12
+BINS, MOST_SLOPES = 12, 12
 
 
 class Signs(NamedTuple):
@@ -33,7 +33,7 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
     if trial.schema.outcome.is_chance:
         curvature = curvature * (residual @ losses.residual) / curvature.sum()
 
-    def by_level(codes: Array, factor: Array | float = 1) -> tuple[float, int]:
+    def by_level(codes: Array, factor: Array | float = 1) -> Floats:
         scores, information = (
             np.bincount(codes, v) for v in (residual * factor, curvature * factor**2)
         )
@@ -44,8 +44,8 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
     for name in transform.linears:
         sample = trial.samples[name]
         cuts = sample[np.arange(1, BINS) * len(sample) // BINS]
-        bends[name] = by_level(cuts.searchsorted(seen.values[name]))
-    families = [tuple(np.sum([*bends.values(), (0, 0)], axis=0))]
+        bends[name] = by_level((~(seen.values[name] <= cuts[:, None])).sum(axis=0, dtype=np.uint8))
+    families = [np.concatenate([[], *bends.values()])]
     for lead in [name for name in strongest if name in trial.schema.categories][:1]:
         codes = seen.values[lead].astype(np.intp)
         weights = np.maximum(np.bincount(codes, curvature), 1e-12)
@@ -53,24 +53,29 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
             row - (np.bincount(codes, curvature * row) / weights)[codes]
             for row in numbers[:MOST_SLOPES]
         )
-        families.append(tuple(np.sum([(0, 0), *(by_level(codes, row) for row in within)], axis=0)))
-    pairs = np.triu_indices(len(numbers), 1)
-    squares = numbers**2
-    products = ((numbers * residual) @ numbers.T)[pairs], ((squares * curvature) @ squares.T)[pairs]
-    excess = sum(max(0, chi - freedom - 2 * math.sqrt(2 * freedom)) for chi, freedom in families)
-    # Products of correlated columns rise and fall together, so their sum strays further by luck.
-    chi, freedom = _chi_squared(*products)
-    overlaps = (numbers * curvature) @ numbers.T
-    lengths = np.sqrt(np.maximum(overlaps.diagonal(), 1e-300))
-    tangle = ((overlaps / np.outer(lengths, lengths)) ** 2).sum() / max(len(numbers), 1)
-    excess += max(0, chi - freedom - 2 * tangle * math.sqrt(2 * freedom))
+        families.append(np.concatenate([[], *(by_level(codes, row) for row in within)]))
+    # Products of correlated columns rise and fall together, so they are summed only decorrelated.
+    sizes_by_axis, axes = np.linalg.eigh((numbers * curvature) @ numbers.T / curvature.sum())
+    apart = (axes / np.sqrt(sizes_by_axis + 0.01)) @ axes.T @ numbers
+    singly, together = (_by_pair(some, residual, curvature) for some in (numbers, apart))
+    best_pair = singly.max(initial=0) - 2 * math.log(len(singly) + 1) - 4
+    excess = sum(map(_beyond_luck, families)) + max(_beyond_luck(together), best_pair)
     gain = excess / 2 / float(seen.weigh(losses.loss).sum() + 1e-300)
-    return Signs(strongest, {name: chi - freedom for name, (chi, freedom) in bends.items()}, gain)
+    return Signs(strongest, {name: float((chi - 1).sum()) for name, chi in bends.items()}, gain)
 
 
-MOST_SLOPES = 12
+def _by_pair(numbers: Floats, residual: Floats, curvature: Floats) -> Floats:
+    pairs, squares = np.triu_indices(len(numbers), 1), numbers**2
+    return _chi_squared(
+        ((numbers * residual) @ numbers.T)[pairs], ((squares * curvature) @ squares.T)[pairs]
+    )
 
 
-def _chi_squared(scores: Array, information: Array) -> tuple[float, int]:
+def _chi_squared(scores: Array, information: Array) -> Floats:
+    """One for each degree of freedom."""
     known = information > 1e-9
-    return float((scores[known] ** 2 / information[known]).sum()), int(known.sum())
+    return np.asarray(scores[known] ** 2 / information[known])
+
+
+def _beyond_luck(chi: Floats) -> float:
+    return max(0, float(chi.sum()) - len(chi) - 2 * math.sqrt(2 * len(chi)))

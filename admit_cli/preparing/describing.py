@@ -8,7 +8,7 @@ import numpy as np
 from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP, CategoryColumn, Column, NumberColumn
 from admit_cli.model.terms import Linear
 from admit_cli.preparing.observations import Observations
-from admit_cli.sources.cells import Cells, Words
+from admit_cli.sources.cells import Cells, Numbers, Words
 from admit_cli.support import limits
 from admit_cli.support.arrays import Array, Floats
 from admit_cli.support.sampling import SAMPLE_ROWS, sample_index
@@ -31,7 +31,7 @@ def describe(name: str, cells: Cells, weights: Array | None) -> tuple[Column, Fl
         given, weights = np.zeros(1), None
     sample = np.sort(given[sample_index(len(given))]).astype(np.float64)
     median = _median(given, weights) if has_gaps or weights is not None else _middle(sample)
-    low, high = float(given.min()), float(given.max())
+    low, high = (Numbers(given) if has_gaps else cells).ends
     ends = sample.take([SMALLEST_GROUP - 1, max(len(sample) - SMALLEST_GROUP, 0)], mode="clip")
     column = NumberColumn(
         name=name,

@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -78,13 +77,10 @@ def _fewest_digits(cells: Cells) -> float:
 
 
 def _narrowed(cells: Cells) -> Cells:
-    values = cells.values
-    if (
-        isinstance(cells, Numbers)
-        and values.dtype.kind == "i"
-        and -128 <= values.min() <= values.max() < 128
-    ):
-        return replace(cells, values=values.astype(np.int8))
+    if isinstance(cells, Numbers) and cells.values.dtype.kind == "i":
+        low, high = cells.ends
+        if low >= -128 and high < 128:
+            return Numbers(cells.values.astype(np.int8), cells.unit, (low, high))
     return cells
 
 
@@ -99,6 +95,7 @@ class _Gatherer:
     def __init__(self, name: str, notation: Notation, categorical: bool) -> None:
         self._name, self._notation, self._categorical = name, notation, categorical
         self._numbers, self._codes = _Growing(), _Growing()
+        self._ends: list[float] = []
         self._texts: dict[str, int] = {}
         self._units: dict[str, int] = {}  # The first row with each.
         self._stretches: list[tuple[bool, int]] = []  # Whether each chunk is words, and its size.
@@ -119,6 +116,7 @@ class _Gatherer:
             first = int(np.argmax(cells.values == cells.values))
             self._units[cells.unit] = self._numbers.size + self._codes.size + first
         self._numbers.extend(cells.values, expected_size)
+        self._ends += cells.ends
 
     def finish(self) -> tuple[Cells, _Stray | None]:
         words = Words(self._codes.array, list(self._texts))
@@ -141,7 +139,7 @@ class _Gatherer:
             units[unit] = min(units.get(unit, row), row)
         usual, *others = sorted(units, key=units.__getitem__) or [""]
         if not others:
-            return Numbers(values, usual), None
+            return Numbers(values, usual, () if by_text else self._ends), None
         cause = (
             f"{spelled(values[units[others[0]]])} has {others[0] or 'no'} sign, but the values "
             f"above it have {usual or 'none'}. Write them all one way."

@@ -17,9 +17,13 @@ MANY_VALUES = 20
 LONG_NUMBER = 1e5
 
 
+def _starts_whole(cells: Cells) -> bool:
+    return isinstance(cells, Numbers) and not (cells.unit or (cells.values[:100] % 1 > 0).any())
+
+
 def whole_numbers(cells: Cells) -> Array | None:
     """Those that are given, if the column holds whole numbers and nothing else."""
-    if not isinstance(cells, Numbers) or cells.unit or (cells.values[:100] % 1 > 0).any():
+    if not _starts_whole(cells):
         return None
     given = cells.values if cells.gaps is None else cells.values[~cells.gaps]
     return (
@@ -37,8 +41,8 @@ def is_id(name: str, cells: Cells, weights: Floats | None = None) -> bool:
             return bool(counts.max(initial=0) < 2)
         counts = np.sort(counts)[:-1]  # The commonest may be a stand-in for "none".
         return is_personal_name(name) or bool(counts[counts <= 2].sum() >= 0.9 * counts.sum())
-    some = whole_numbers(cells.take(sample_index(len(cells.values))))
-    if some is None:
+    index = sample_index(len(cells.values))
+    if not _starts_whole(cells) or (some := whole_numbers(cells.take(index))) is None:
         return False
     sample, rows = np.sort(some), len(cells.values)
     distinct, (low, high) = 1 + np.count_nonzero(np.diff(sample)), sample[[0, -1]].astype(float)

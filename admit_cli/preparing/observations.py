@@ -1,7 +1,7 @@
 """Read cells through a schema. Training and scoring both come this way."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def _read(column: Column | YearColumn, cells: Cells, notation: Notation, faults:
     ):
         cells = without_gap_codes(cells, notation.of(column.name))
         values = cells.values
-        if not (notation.extrapolate or column.holds(values)):
+        if not (notation.extrapolate or column.holds(np.array(cells.ends))):
             far = np.flatnonzero(column.is_far_outside(values))
             faults.add(far, lambda row: column.too_far(float(values[row])))
         if column.has_gaps or cells.gaps is None:
@@ -72,7 +72,7 @@ def _read(column: Column | YearColumn, cells: Cells, notation: Notation, faults:
 
 def without_gap_codes(numbers: Numbers, notation: Notation) -> Numbers:
     return (
-        replace(numbers, values=notation.with_gaps(numbers.values))
+        Numbers(notation.with_gaps(numbers.values), numbers.unit)
         if notation.extra_gaps
         else numbers
     )

@@ -90,10 +90,11 @@ def _or_else(items: Array, missing: Mask, stand_in: bytes) -> Piece:
 
 def _side_by_side(parts: Sequence[bytes | Array], height: int) -> Array:
     """Parts of fixed size as one item for each row, which is copied faster than they would be."""
-    arrays = [
-        np.frombuffer(p, f"V{len(p)}") if isinstance(p, bytes) else p for p in parts if len(p)
-    ]
-    items = np.empty(height, [(f"f{place}", array.dtype) for place, array in enumerate(arrays)])
-    for place, array in enumerate(arrays):
-        items[f"f{place}"] = array
-    return items
+    texts = [part if isinstance(part, bytes) else bytes(part.itemsize) for part in parts]
+    items = bytearray().join(texts) * height
+    size, start = sum(map(len, texts)), 0
+    for part, text in zip(parts, texts, strict=True):
+        if height and not isinstance(part, bytes):
+            np.ndarray(height, part.dtype, items, start, size)[:] = part
+        start += len(text)
+    return np.frombuffer(items, f"V{size}")

@@ -17,11 +17,27 @@ from admit_cli.support.arrays import Array, Mask
 class Numbers:
     values: Array  # NaN marks a gap.
     unit: str = ""
+    known_ends: Sequence[float] = ()  # Those of its pieces, which spare a pass over the whole.
+
+    @cached_property
+    def ends(self) -> tuple[float, float]:
+        """The least and the greatest value, or NaN twice if there is a gap."""
+        values = np.array(self.known_ends) if self.known_ends else self.values
+        return (float(values.min()), float(values.max())) if len(values) else (0, 0)
 
     @cached_property
     def gaps(self) -> Mask | None:
-        has_gaps = self.values.dtype.kind == "f" and np.isnan(self.values.min(initial=0))
-        return np.isnan(self.values) if has_gaps else None
+        return np.isnan(self.values) if math.isnan(self.ends[0]) else None
+
+    @property
+    def are_sound(self) -> bool:
+        """Finite numbers, and at least one: a column of nothing but `NA` may be a category."""
+        if self.values.dtype.kind not in "if":
+            return False
+        low, high = self.ends
+        if math.isnan(low):
+            low, high = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
+        return bool(max(high, -low) <= limits.MAGNITUDE)
 
     def take(self, rows: slice | Array) -> "Numbers":
         return Numbers(self.values[rows], self.unit)
@@ -77,13 +93,3 @@ def as_numbers(words: Words, notation: Notation) -> Cells:
     if len(units) != 1:
         return words
     return Numbers(words.spread([value for value, _ in amounts]), units.pop())
-
-
-def are_sound(values: Array) -> bool:
-    """Finite numbers, and at least one: a column of nothing but `NA` may be a category."""
-    if values.dtype.kind != "f":
-        return values.dtype.kind == "i"
-    # One product vouches for most columns, and is quicker than a minimum and a maximum.
-    if values @ values <= limits.MAGNITUDE:
-        return True
-    return bool(max(np.fmax.reduce(values), -np.fmin.reduce(values)) <= limits.MAGNITUDE)

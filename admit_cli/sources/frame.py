@@ -14,7 +14,7 @@ from pandas.util import hash_pandas_object
 
 from admit_cli.model.spelling import is_padded
 from admit_cli.model.values import spelled
-from admit_cli.sources.cells import Cells, Numbers, Words, are_sound, as_numbers
+from admit_cli.sources.cells import Cells, Numbers, Words, as_numbers
 from admit_cli.sources.head import MOST_ROWS
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import Chunk, Expected, Source
@@ -92,8 +92,8 @@ class FrameChunk(Chunk):
             values = (
                 column.to_numpy(np.int64) if is_whole else column.to_numpy(float, na_value=np.nan)
             )
-            if are_sound(values):
-                return Numbers(values)
+            if (numbers := Numbers(values)).are_sound:
+                return numbers
         words = _as_words(column, notation.decimal)
         return words if as_text else as_numbers(words, notation)
 

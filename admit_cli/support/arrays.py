@@ -1,4 +1,4 @@
-"""Names for array types."""
+"""Names for array types, and two ways to index."""
 
 from typing import Any
 
@@ -16,3 +16,15 @@ Lines = range | Indices  # Where each row stands in its source.
 
 def take_lines(lines: Lines, rows: Indices) -> Indices:
     return rows + lines.start if isinstance(lines, range) else lines[rows]
+
+
+def count_before(mask: Mask, places: Indices) -> Indices:
+    """How many are set before each place. They are counted 64 at a time, and never listed."""
+    bits = np.packbits(mask, bitorder="little")
+    words = np.append(bits, np.zeros(8 - len(bits) % 8, np.uint8)).view("<u8")
+    index = places >> 6
+    later = words.take(index)
+    later >>= (places & 63).astype(np.uint8)
+    counts: Indices = np.cumsum(np.bitwise_count(words), dtype=np.intp).take(index)
+    counts -= np.bitwise_count(later)
+    return counts

@@ -8,7 +8,7 @@ from admit_cli.support.arrays import Indices
 
 SAMPLE_ROWS = 50_000
 GOLDEN = 0.6180339887498949  # Its multiples spread evenly between 0 and 1, with no period.
-RUN_ROWS = 8  # Neighbours share a cache line.
+RUN_ROWS = 16  # Neighbours are fetched from memory together.
 
 
 @lru_cache(maxsize=4)

@@ -2,13 +2,13 @@
 
 import io
 from collections.abc import Collection
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from admit_cli.model.values import GAP_WORDS
-from admit_cli.sources.cells import Cells, Numbers, Words, are_sound, as_numbers, as_words
+from admit_cli.sources.cells import Cells, Numbers, Words, as_numbers, as_words
 from admit_cli.sources.csv.layout import Layout
 from admit_cli.sources.csv.records import Records
 from admit_cli.sources.csv.separators import SPACES
@@ -53,7 +53,7 @@ def read_cells(
         }
 
     cells = parse(numbers, words, "category")
-    if failed := [place for place in numbers if not are_sound(cells[place].values)]:
+    if failed := [place for place in numbers if not cast(Numbers, cells[place]).are_sound]:
         # As objects, because these are mostly distinct, and pandas sorts categories.
         for place, texts in parse((), failed, "object").items():
             cells[place] = as_numbers(as_words(texts), layout.notation)

@@ -17,7 +17,7 @@ from admit_cli.sources.csv.quotes import CR, LF, QUOTE, SPACE, TAB
 from admit_cli.sources.csv.separators import SPACES
 from admit_cli.sources.csv.splice import Spans
 from admit_cli.sources.totals import SUMMARY_ROW, is_summary_word
-from admit_cli.support.arrays import Bytes, Indices, Lines, Mask, take_lines
+from admit_cli.support.arrays import Bytes, Indices, Lines, Mask, count_before, take_lines
 from admit_cli.support.notices import Refusal
 from admit_cli.support.phrases import counted
 
@@ -134,15 +134,15 @@ class Records(NamedTuple):
         if not len(zeros):
             return set()
         starts = self.starts.take(self.starts.searchsorted(zeros, "right") - 1, mode="clip")
-        separators = np.flatnonzero(self.is_separator)
-        places = separators.searchsorted(zeros) - separators.searchsorted(starts)
+        places = np.diff(count_before(self.is_separator, np.array([starts, zeros])), axis=0)
         return set(np.unique(places).tolist())
 
 
 def examine(block: Cut, layout: Layout, label: str) -> Records:
     data, stops, width = block.data, block.breaks, layout.width
-    starts = np.concatenate([[0], stops[:-1] + 1])
-    is_whole = True
+    edges = np.zeros(len(stops) + 1, np.intp)
+    np.add(stops, 1, edges[1:])
+    starts, is_whole = edges[:-1], True
     if block.has_returns:
         is_whole = bool((data[stops] == LF).all())
         stops = stops - ((data[stops] == LF) & (data[stops - 1] == CR) & (stops > starts))
@@ -153,13 +153,11 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
         _refuse_swallowed_rows(block, starts, stops, lines, layout, label)
 
     mark = ord(layout.separator)
-    counts = None
-    if not _is_regular(is_separator, starts, width):
-        separators = np.flatnonzero(is_separator)
-        first = np.searchsorted(separators, starts)
-        counts = np.diff(first, append=len(separators)) + 1
+    first, counts = count_before(is_separator, edges), None
+    if (first[1:] - first[:-1] != width - 1).any():
+        counts = np.diff(first) + 1
         long = np.flatnonzero(counts > width)
-        surplus = separators[first[long] + width - 1]
+        surplus = np.flatnonzero(is_separator)[first[long] + width - 1]
         empty = ~_any_content(data, surplus, stops[long], mark)
         stops = stops.copy()
         stops[long[empty]], counts[long[empty]] = surplus[empty], width
@@ -191,18 +189,6 @@ def _separators(block: Cut, separator: str, starts: Indices) -> Mask:
     is_mark = np.zeros(len(data), bool)
     is_mark[np.delete(befores, firsts[firsts < len(befores)])] = True
     return is_mark
-
-
-def _is_regular(is_separator: Mask, starts: Indices, width: int) -> bool:
-    if np.count_nonzero(is_separator) != len(starts) * (width - 1):
-        return False
-    if 1 < width < 5:  # Short rows are quicker to check by where their separators lie.
-        places = np.flatnonzero(is_separator).reshape(len(starts), -1)
-        return bool((places[:, 0] >= starts).all() and (places[:-1, -1] < starts[1:]).all())
-    # Counting in bytes is fastest. A count that wrapped round would show in the total.
-    kind = np.uint8 if width <= 256 else np.intp
-    counts = np.add.reduceat(is_separator.view(np.uint8), starts, dtype=kind)
-    return bool((counts == width - 1).all())
 
 
 def _is_content(data: Bytes, separator: int) -> Mask:

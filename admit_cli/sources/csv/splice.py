@@ -27,9 +27,11 @@ def splice(pieces: Sequence[Piece], height: int) -> Bytes:
     places = np.cumsum(row_sizes)
     out = np.empty(places[-1] if height else 0, np.uint8)
     places -= row_sizes
+    slack = sum(size for size in sizes if isinstance(size, int))
     for piece, size in zip(pieces, sizes, strict=True) if height else ():
+        slack -= size if isinstance(size, int) else 0
         if isinstance(piece, Spans):
-            _copy_spans(out, places, piece)
+            _copy_spans(out, places, piece, slack)
         elif isinstance(size, int) and size:
             _windows(out, size)[places] = np.frombuffer(piece, f"V{size}")
         places += size
@@ -47,9 +49,17 @@ def _windows(data: Bytes, size: int) -> Array:
     return np.ndarray(len(data) - size + 1, f"V{size}", data, strides=1)
 
 
-def _copy_spans(out: Bytes, places: Indices, spans: Spans) -> None:
-    """Two copies of n bytes, one from each end, cover any span of n to 2n bytes."""
+def _copy_spans(out: Bytes, places: Indices, spans: Spans, slack: int) -> None:
+    """A copy may run `slack` bytes past its span, since later pieces will cover those.
+
+    Failing that, two copies of n bytes, one from each end, cover any span of n to 2n bytes.
+    """
     data, starts, lengths = spans
+    if 0 < (size := int(lengths.max())) <= lengths.min() + slack:
+        if starts.max() + size > len(data):
+            data = np.append(data, np.zeros(size, np.uint8))
+        _windows(out, size)[places] = _windows(data, size)[starts]
+        return
     while len(lengths):
         size = int(lengths.min())
         if size:
