@@ -4,6 +4,7 @@ Each group of coefficients has the prior N(0, τ²), and each τ is moved toward
 makes the outcomes likeliest, by MacKay's update on Laplace's approximation.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ MOST_STEPS = 40
 # τ is frozen once a step moves the chances by less than this, as a root mean square.
 SETTLED_CHANCES = 0.001
 SETTLED_MANY = 0.005  # With many rows the next step would be far smaller, and τ matters less.
+SAME_CURVATURE = 0.07  # In a large trial, a Hessian serves once more after a move this small.
 
 
 class Priors(NamedTuple):
@@ -74,27 +76,34 @@ class Learnt(NamedTuple):
     fit: Fit  # Near the optimum under those priors.
 
 
-def learn(design: Design, priors: Priors, theta: Floats, patience: float = 1) -> Learnt:
-    """Newton steps on θ, between which τ is updated on the quadratic, at no cost in passes."""
-    settled = (SETTLED_CHANCES if design.height < 10_000 else SETTLED_MANY) / patience
+def learn(design: Design, priors: Priors, theta: Floats, is_trial: bool = False) -> Learnt:
+    """Newton steps on θ, between which τ is updated on the quadratic, at no cost in passes.
+
+    A trial is only to be compared with another, so it stops sooner.
+    """
+    settled = (SETTLED_CHANCES if design.height < 10_000 else SETTLED_MANY) * (
+        2.5 if is_trial else 1
+    )
     loss = log_loss(design, is_rough=True)
-    point = loss(theta, True)
+    point, is_fresh = loss(theta, True), True
     for _ in range(MOST_STEPS):
-        for update in range(UPDATES_PER_STEP + 1):
+        for updates_left in range(UPDATES_PER_STEP if is_fresh else 1, -1, -1):
             here = point.penalised(priors.ridge)
             inverse = here.hessian.inverse()
             step = inverse @ -here.gradient
-            if update < UPDATES_PER_STEP:
+            if updates_left:
                 priors = priors.updated(point.theta + step, inverse)
         # Σp(1 - p)·Δz² is about the fall in cost, and p(1 - p) is about 0.15.
-        if -0.15 * (here.gradient @ step) < settled**2 * design.applicants:
+        move = math.sqrt(abs(0.15 * (here.gradient @ step)) / design.applicants)
+        if move < settled:
             break
+        is_fresh = not (is_fresh and is_trial and design.is_large and move < SAME_CURVATURE)
         for _ in range(20):
-            trial = loss(point.theta + step, True)
+            trial = loss(point.theta + step, is_fresh)
             if trial.cost + priors.ridge @ trial.theta**2 / 2 <= here.cost:
                 break
             step = step / 2
-        point = trial
+        point = trial if is_fresh else trial._replace(hessian=point.hessian)
     return Learnt(
         priors, Fit(here.theta + step, [], Stop.CONVERGED, here.hessian, inverse, inverse)
     )

@@ -55,7 +55,7 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
 
     def past(half_life: float | None, start: Learnt) -> Learnt:
         before = design.reweighted(weights(previous, half_life))
-        return learn(before, start.priors, start.fit.theta, patience=0.4)
+        return learn(before, start.priors, start.fit.theta, is_trial=True)
 
     def beats(shorter: Learnt, longer: Learnt) -> bool:
         return is_clearly_lower(losses(shorter).loss, losses(longer).loss, tested.weights, 0.002)

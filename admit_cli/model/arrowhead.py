@@ -5,7 +5,7 @@ Eliminating the blocks keeps time and memory in step with the number of levels.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import NamedTuple
@@ -22,13 +22,30 @@ class Arm(NamedTuple):
     block: Floats  # Levels by own terms by own terms.
 
 
-def invert(matrix: Floats) -> Floats:
+def invert(matrix: Floats, solve: Callable[[Floats], Floats] = np.linalg.inv) -> Floats:
     """The inverse of one dense Hessian or a stack of them, whatever the units of the terms."""
     scale = np.maximum(np.diagonal(matrix, 0, -2, -1), 1e-200) ** -0.5
     scales = scale[..., None] * scale[..., None, :]
     # A diagonal a few roundings above 1 lets a singular matrix give a huge step, not an error.
     identity = np.eye(matrix.shape[-1], dtype=bool)
-    inverse: Floats = np.linalg.inv(np.where(identity, 1 + 2e-15, matrix * scales)) * scales
+    inverse: Floats = solve(np.where(identity, 1 + 2e-15, matrix * scales)) * scales
+    return inverse
+
+
+def _by_halves(stack: Floats) -> Floats:
+    """For many small positive definite matrices, products are quicker than LAPACK's inverse."""
+    if (half := stack.shape[-1] // 2) < 5 or len(stack) < 20:
+        return np.linalg.inv(stack)
+    first, between, inverse = (
+        _by_halves(stack[:, :half, :half]),
+        stack[:, :half, half:],
+        np.empty_like(stack),
+    )
+    link = first @ between
+    inverse[:, half:, half:] = second = _by_halves(stack[:, half:, half:] - between.mT @ link)
+    inverse[:, :half, half:] = corner = -link @ second
+    inverse[:, half:, :half] = corner.mT
+    inverse[:, :half, :half] = first - corner @ link.mT
     return inverse
 
 
@@ -113,7 +130,7 @@ class Hessian:
         """What the border is left with once each level has had its say, and the inverse's arms."""
         border, arms = self.border.copy(), []
         for link, block in self.arms:
-            inverse = invert(block)
+            inverse = invert(block, _by_halves)
             arms.append(Arm(inverse @ link, inverse))
             border -= _flat(link).T @ _flat(arms[-1].link)
         return border, tuple(arms)
