@@ -31,6 +31,7 @@ _DATE = re.compile(
 )
 _MEASURE = re.compile(r"-?\d[\d.,:]*(?P<ending> ?[^\d.,:].*|(?<=:\d\d))")
 _TOTAL = re.compile(r"(.* |sub)?totals?:?|total:? .*")
+_ALL = re.compile(r"(?i)\(?(all|overall|both|combined|everyone)\b")
 
 
 class Candidate(NamedTuple):
@@ -72,11 +73,28 @@ def _empty(column: Candidate) -> str | None:
 
 
 def _totals(column: Candidate) -> None:
-    keep = option("categorical", column.name)
+    keep, sums = option("categorical", column.name), _sums_of_the_rest(column)
     column.refuse_level(
-        lambda text: _TOTAL.fullmatch(text.lower()),
+        lambda text: _TOTAL.fullmatch(text.lower()) or text in sums,
         lambda _: f"marks a row of totals. Remove it, or if it is a level, add {keep}",
     )
+
+
+def _sums_of_the_rest(column: Candidate) -> list[str]:
+    """In a table of counts, the levels that hold everyone else again, whatever they are called."""
+    words, known = column.free_text, column.known
+    if not words or known.weights is None or column.overflowed or len(words.texts) < 3:
+        return []
+    tally = count_outcomes(words.values, known.outcomes, known.weights, len(words.texts))
+    rest = tally.sum(axis=1, keepdims=True) - tally
+    # Rates may be rounded, and a total may include small groups that are not shown.
+    is_sum = np.isclose(tally.sum(axis=0), rest.sum(axis=0)) & np.isclose(tally, rest, 0.02).all(0)
+    is_near = np.isclose(rest, tally, 0.2).all(axis=0)
+    return [
+        text
+        for text, exactly, nearly in zip(words.texts, is_sum, is_near, strict=True)
+        if (exactly and rest.sum(axis=0).min() > MANY_VALUES) or (nearly and _ALL.match(text))
+    ]
 
 
 def _id(column: Candidate) -> str | None:

@@ -8,11 +8,14 @@ import numpy as np
 from pandas.util import hash_array
 
 from admit_cli.model.spelling import fold
-from admit_cli.sources.cells import Words
+from admit_cli.model.values import Notation
+from admit_cli.sources.cells import Numbers, Words
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import PART_LINES, Chunk, Expected, Source
 from admit_cli.support.arrays import Array
 from admit_cli.support.notices import Notice
+
+EXACT_UP_TO = 1e15  # Longer ids would round to the same float.
 
 
 class Several(Source):
@@ -40,11 +43,11 @@ class Several(Source):
         if not len(total):
             return total
         for name, cells in chunk.cells(source.names, source.text_columns).items():
+            if isinstance(cells, Numbers) and (abs(cells.values) >= EXACT_UP_TO).any():
+                (cells,) = chunk.words([name])
+            keys = cells.values
             if isinstance(cells, Words):
-                amounts = zip(map(source.notation.amount, cells.texts), cells.texts, strict=True)
-                keys = cells.spread([a.value if a else hash(fold(text)) for a, text in amounts])
-            else:
-                keys = cells.values
+                keys = cells.spread([_key(text, source.notation) for text in cells.texts])
             hashes = hash_array(np.nan_to_num(keys.astype(np.float64), nan=np.inf))
             total += hash_array(hashes ^ np.uint64(abs(hash(fold(name)))))
         return total
@@ -59,3 +62,8 @@ class Several(Source):
 
     def at(self, line: int) -> str:
         return self.parts[line // PART_LINES].at(line)
+
+
+def _key(text: str, notation: Notation) -> float:
+    amount = notation.amount(text)
+    return amount.value if amount and not abs(amount.value) >= EXACT_UP_TO else hash(fold(text))

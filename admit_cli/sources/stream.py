@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterator
@@ -88,7 +89,10 @@ class Stream:
     def _guess(self, chunk: bytes) -> str:
         import chardet
 
-        telling = b"\n".join(line for line in chunk.split(b"\n") if not line.isascii())
+        # Digits, and one word over and over, look like no language.
+        lines = b"\n".join(line for line in chunk.split(b"\n") if not line.isascii())
+        fields = dict.fromkeys(re.split(rb'[,;\t\r\n"]', lines))
+        telling = b" ".join(field for field in fields if not field.isascii())
         # A short file says little, but a model's own levels rule out most code pages.
         able = [e for e in ENCODINGS if self._known.encode(e, "ignore").decode(e) == self._known]
         able = ENCODINGS if all(name.startswith("utf") for name in able) else able

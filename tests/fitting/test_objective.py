@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from scipy.linalg import block_diag
 from statsmodels.tools.numdiff import approx_fprime
 
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.objective import firth_loss, log_loss
-from admit_cli.model.arrowhead import Covariance
+from admit_cli.model.arrowhead import Arm, Covariance, Hessian
 from admit_cli.model.logistic import Losses
 from admit_cli.model.own import Own, Places, Tier
 from admit_cli.model.rows import Rows
@@ -79,3 +80,14 @@ def test_the_arrowhead_matches_the_dense_matrix():
     shuffled = rng.permutation(HEIGHT)
     variances = rows.take(shuffled).variances(covariance)
     np.testing.assert_allclose(variances, (matrix @ dense * matrix).sum(1)[shuffled])
+
+
+def test_many_wide_levels_invert_as_their_dense_matrix_does():
+    rng, levels, own = np.random.default_rng(0), 25, 23
+    shared, blocks = rng.normal(size=(levels * 60, 4)), rng.normal(size=(levels, 60, own))
+    links = blocks.mT @ shared.reshape(levels, 60, 4)
+    hessian = Hessian(shared.T @ shared, (Arm(links, blocks.mT @ blocks),))
+    matrix = np.hstack([shared, block_diag(*blocks)])
+    expected, vector = np.linalg.inv(matrix.T @ matrix), rng.normal(size=matrix.shape[1])
+    assert hessian.inverse().diagonal() == pytest.approx(expected.diagonal())
+    assert hessian.inverse() @ vector == pytest.approx(expected @ vector)

@@ -116,3 +116,15 @@ def test_a_pooled_levels_error_is_that_of_its_difference_from_the_others():
     table["exam1"] += np.tile([0, 20, 40, 60], 1000)
     errors = library.train(table, shape="smooth").to_dict()["std_errors"]
     assert errors["college=b"] < 0.2
+
+
+def test_correlated_columns_show_a_pair_only_where_there_is_one():
+    rng = np.random.default_rng(3)
+    columns = 0.6 * rng.normal(size=(30, 20_000)) + 0.8 * rng.normal(size=20_000)
+    table = pd.DataFrame(columns.T).add_prefix("x")
+    for size, shape in (0, "line"), (0.5, "smooth"):
+        chances = expit(
+            columns[:4].sum(axis=0) / 3 + size * (columns[0] * columns[1] - columns[2] * columns[3])
+        )
+        model = library.train(table.assign(admitted=rng.random(20_000) < chances))
+        assert model.to_dict()["shape"] == shape

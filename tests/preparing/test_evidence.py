@@ -209,3 +209,17 @@ def test_codes_at_both_ends_are_named_together():
     rating = np.interp(table.exam2, (30, 100), (1, 5)).round()
     table["exam2"] = np.select([table.index < 130, table.index < 260], [9, -1], rating)
     assert "--na exam2=9 --na exam2=-1" in refusal(table)
+
+
+@pytest.mark.parametrize(("word", "hidden"), [("Gesamt", 0), ("All departments", 30)])
+def test_a_level_that_sums_the_others_is_asked_about(word, hidden):
+    table = pd.DataFrame(
+        {"dept": [*"ABCABC"], "round": [*"eeelll"], "offers": [30, 12, 41, 22, 9, 35]}
+    ).assign(applied=[80, 75, 90, 70, 66, 101])
+    sums = table.groupby("round", as_index=False)[["offers", "applied"]].sum().assign(dept=word)
+    summed = pd.concat([table, sums.assign(applied=sums.applied + hidden)])
+    options = {"target": "offers", "out_of": "applied"}
+    assert f'lines 8 and 9: dept "{word}" marks a row of totals' in refusal(summed, **options)
+    assert trained(summed, where=f"dept!={word}", **options).summary.applicants == 482
+    # The name alone is no evidence.
+    assert trained(table.replace({"dept": {"A": word}}), **options).summary.applicants == 482

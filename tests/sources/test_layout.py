@@ -232,3 +232,11 @@ def test_limits_on_lines_and_columns():
     assert "line 122: longer" in refusal(CLEAN + "x" * (limits.LINE_BYTES + 1))
     assert "10,000 columns" in refusal(("1," * limits.COLUMNS + "1\n") * 3)
     assert "longer" in refusal(bz2.compress(b"x" * (2 * limits.LINE_BYTES)))
+
+
+@pytest.mark.parametrize(
+    ("level", "encoding"), [("Logroño", "cp1252"), ("東京", "cp932"), ("서울", "cp949")]
+)
+def test_one_word_among_many_numbers_tells_the_encoding(level, encoding):
+    table = TABLE.assign(city=["Bern", level] * 60)
+    assert_fits_like(trained(table.to_csv(index=False).encode(encoding)), table)

@@ -1,6 +1,7 @@
 import csv
 import io
 
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,6 +10,7 @@ from admit_cli.sources.csv.layout import detect
 from admit_cli.sources.csv.records import examine
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import Expected
+from admit_cli.support.arrays import count_before
 
 LAYOUT = detect(b"a,b,c\n1,2,3\n", Input("-"), Expected(unnamed=None))
 
@@ -26,3 +28,9 @@ def test_records_end_where_the_csv_module_ends_them(text):
         records = examine(block, LAYOUT._replace(width=99), "")
         filled = [len(row) for row in rows if "a" in "".join(row)]
         assert records.field_counts.tolist() == filled
+
+
+@given(st.lists(st.booleans(), max_size=200))
+def test_counting_by_words_agrees_with_a_running_sum(flags):
+    counts = count_before(np.array(flags, bool), np.arange(len(flags) + 1))
+    assert counts.tolist() == [0, *np.cumsum(flags)]

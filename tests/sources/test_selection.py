@@ -3,6 +3,7 @@
 import io
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -83,3 +84,10 @@ def test_where_on_codes_and_dates():
     table = TABLE.assign(code=["007", "7", "07"] * 80, sent="31/01/2025")
     assert trained(table, where="code=007", features="exam1").summary.rows == 80
     assert "2025-12-31" in refusal(table, where="sent>01/02/2024")
+
+
+def test_long_ids_in_several_files_stay_apart():
+    table = applicants(100).assign(applicant_id=10**18 + 10_000 * np.arange(100))
+    twins = table.assign(applicant_id=table.applicant_id + (table.index >= 10))
+    model = library.train([written(table, "a.csv"), written(twins, "b.csv")])
+    assert model.summary.rows == 190
