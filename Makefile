@@ -22,7 +22,7 @@ docs: .venv/.run
 bench: .venv/.run $(WORK)/peers/.ready
 	$(WORK)/peers/bin/python -m benchmarks.compare $(SEED)
 
-bench-wide bench-scale bench-quality: bench-%: .venv/.run $(WORK)/peers/.ready
+bench-wide bench-scale bench-quality: bench-%: .venv/.parquet $(WORK)/peers/.ready
 	$(WORK)/peers/bin/python -m benchmarks.$* $(FOLDER)
 
 $(BIN)/pip:
@@ -32,7 +32,7 @@ $(BIN)/pip:
 	$(BIN)/pip install -q -e .
 	@touch $@
 
-.venv/.test .venv/.test,lint: .venv/.%: pyproject.toml | $(BIN)/pip
+.venv/.parquet .venv/.test .venv/.test,lint: .venv/.%: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -q -e '.[$*]'
 	@touch $@
 

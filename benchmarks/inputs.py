@@ -132,9 +132,15 @@ def made(kind, rows, *shape, seed=0):
     return path
 
 
-def gzipped(source):
-    path = source.with_suffix(".csv.gz")
-    if not path.exists():
+def saved_as(source, suffix):
+    """The same table in another format."""
+    path = source.with_suffix(suffix)
+    if path.exists():
+        return path
+    if suffix == ".gz":
         with source.open("rb") as plain, gzip.open(path, "wb", compresslevel=4) as packed:
             shutil.copyfileobj(plain, packed)
+    else:
+        kind = {".jsonl": "ndjson", ".parquet": "parquet", ".xlsx": "excel"}[suffix]
+        getattr(pl.read_csv(source), f"write_{kind}")(path)
     return path

@@ -1,91 +1,102 @@
 """`make bench-wide`: every command, format and awkward file, at three sizes."""
 
+import re
+
 from benchmarks import inputs
 from benchmarks.measure import ADMIT, BIN, machine, output_of, print_head, print_row, run, shell
 
 SIZES = (100, 100_000, 10_000_000)
-# The file, then the command. Each command uses the model of the last `train` above it.
-WORK = [
-    (inputs.scores, "train {} --solver newton"),
-    (inputs.scores, "train {} --solver gd"),
-    (inputs.scores, "train {} --degree 3 --l2 auto"),
-    (inputs.scores, "train {}"),
-    (inputs.scores, "predict {}"),
-    (inputs.scores, "predict {} --interval"),
-    (inputs.scores, "predict {} --format json"),
-    (inputs.scores, "predict {} --format table"),
-    (inputs.scores, "predict {} --output scored.csv"),
-    (inputs.scores, "need exam1=60"),
-    (inputs.scores, "evaluate {}"),
-    (inputs.grouped, "evaluate {} --by campus --plot quality.png"),
-    (inputs.scores, "forecast {}"),
-    (inputs.grouped, "forecast {} --by campus --seats 50"),
-    (inputs.scores, "boundary {}"),
-    (inputs.scores, "boundary {} --plot boundary.png"),
-    (inputs.grouped, "report {} --by campus --output report.html"),
-    (inputs.by_outcome, "train {}"),
-    (inputs.rare_level, "train {}"),
-    (inputs.separated, "train {}"),
-    (inputs.quoted, "train {}"),
-    (inputs.quoted, "predict {}"),
-    (inputs.quoted, "predict {} --format json"),
-    (inputs.gaps, "train {}"),
-    (inputs.gaps, "predict {}"),
-    (inputs.thousands, "train {}"),
-    (inputs.thousands, "predict {}"),
-    (inputs.decimal_commas, "train {}"),
-    (inputs.decimal_commas, "predict {}"),
-    (inputs.numbered, "train {}"),
-    (inputs.schools, "train {}"),
-    (inputs.schools, "predict {}"),
-    (inputs.schools, "predict {} --interval --explain"),
-    (inputs.schools, "evaluate {} --by school"),
-    (inputs.schools, "forecast {} --by school"),
-    (inputs.schools, "report {} --output report.html"),
-    (inputs.scores, "train {} --where 'exam1>50'"),
-    (inputs.scores, "predict {} --output scored.tsv"),
-    (inputs.scores, "train {}.gz"),
-    (inputs.scores, "predict {}.gz"),
-]
-
-
-# The same through the library, on a DataFrame that is already in memory.
+SHEET_ROWS = 1_000_000
+APPLICANT = "lsat=165 gpa=3.6"
+# Each command uses the model of the last `train` above it.
+WORK = {
+    inputs.scores: [
+        "train FILE --solver newton",
+        "train FILE --solver gd",
+        "train FILE --degree 3 --l2 auto",
+        "train FILE --where 'exam1>50'",
+        *(f"train FILE{suffix}" for suffix in (".gz", ".jsonl", ".parquet", ".xlsx", "")),
+        *(f"predict FILE{suffix}" for suffix in ("", ".gz", ".jsonl", ".parquet", ".xlsx")),
+        "predict FILE --interval",
+        "predict FILE --format json",
+        "predict FILE --format table",
+        *(f"predict FILE --output scored.{suffix}" for suffix in ("tsv", "parquet", "xlsx")),
+        "need exam1=60",
+        "evaluate FILE",
+        "forecast FILE",
+        "boundary FILE",
+        "boundary FILE --plot boundary.png",
+    ],
+    inputs.grouped: [
+        "evaluate FILE --by campus --plot quality.png",
+        "forecast FILE --by campus --seats 50",
+        "report FILE --by campus --output report.html",
+    ],
+    inputs.by_outcome: ["train FILE"],
+    inputs.rare_level: ["train FILE"],
+    inputs.separated: ["train FILE"],
+    inputs.numbered: ["train FILE"],
+    inputs.quoted: ["train FILE", "predict FILE", "predict FILE --format json"],
+    inputs.gaps: ["train FILE", "predict FILE"],
+    inputs.thousands: ["train FILE", "predict FILE"],
+    inputs.decimal_commas: ["train FILE", "predict FILE"],
+    inputs.schools: [
+        "train FILE",
+        "show --plot effects.png",
+        f"predict {APPLICANT} --each school",
+        "predict FILE",
+        "predict FILE --interval --explain",
+        "evaluate FILE --by school",
+        "forecast FILE --by school",
+        "boundary FILE",
+        "report FILE --output report.html",
+        "backtest FILE --where 'year>=2021'",
+    ],
+}
+# Through the library, on a DataFrame that is already in memory.
+CALLS = ("train", "predict", "evaluate", "forecast", "boundary")
 LIBRARY = """
 import sys, time, pandas, admit_cli as admit
-frame = pandas.read_csv(sys.argv[1])
-start = time.perf_counter()
-model = admit.train(frame)
-middle = time.perf_counter()
-admit.predict(model, frame)
-print(f"{middle - start:.2f} {time.perf_counter() - middle:.2f}")
+frame, model = pandas.read_csv(sys.argv[1]), []
+for call in sys.argv[2:]:
+    start = time.perf_counter()
+    found = getattr(admit, call)(*model, frame)
+    model = model or [found]
+    print(f"{time.perf_counter() - start:.2f}")
 """
 
 
-def library():
+def library(kind):
     times = []
     for rows in SIZES:
-        run("wide", shell(BIN / "python", "-c", LIBRARY, inputs.made(inputs.scores, rows)))
+        run("wide", shell(BIN / "python", "-c", LIBRARY, inputs.made(kind, rows), *CALLS))
         times.append(output_of("wide").read_text().split())
-    for call, seconds in zip(("train", "predict"), zip(*times, strict=True), strict=True):
-        print_row("scores", f"`admit.{call}` on a DataFrame", *seconds, "")
+    for call, *seconds in zip(CALLS, *times, strict=True):
+        print_row(kind.__name__, f"`admit.{call}(frame)`", *seconds, "")
+
+
+def cost(kind, command, rows):
+    def path(found):
+        plain = inputs.made(kind, rows)
+        return shell(inputs.saved_as(plain, found[1]) if found[1] else plain)
+
+    words = re.sub(r"FILE(\.\w+)?", path, command)
+    model = "" if command.startswith("backtest") else f"--model {rows}.joblib"
+    line = f"{shell(ADMIT)} {words} {model}"
+    return min(run("wide", line) for _ in range(1 if rows > SHEET_ROWS else 2))
 
 
 def main():
     print(machine())
     print_head("File", "Command", *(f"{rows:,} rows, s" for rows in SIZES), "Peak MB")
-    library()
-    for kind, command in WORK:
-        costs = []
-        for rows in SIZES:
-            path = inputs.made(kind, rows)
-            if ".gz" in command:
-                inputs.gzipped(path)
-            line = f"{shell(ADMIT)} {command.format(shell(path))} --model {rows}.joblib"
-            costs.append(min(run("wide", line) for _ in range(1 if rows > 1e6 else 2)))
-        times = [f"{cost.seconds:.2f}" for cost in costs]
-        print_row(
-            kind.__name__, f"`{command.format('FILE')}`", *times, f"{costs[-1].megabytes:,.0f}"
-        )
+    for kind, commands in WORK.items():
+        for command in commands:
+            sizes = [rows for rows in SIZES if rows <= SHEET_ROWS or ".xlsx" not in command]
+            costs = [cost(kind, command, rows) for rows in sizes]
+            times = [f"{seconds:.2f}" for seconds, _ in costs] + [""] * (len(SIZES) - len(sizes))
+            print_row(kind.__name__, f"`{command}`", *times, f"{costs[-1].megabytes:,.0f}")
+    for kind in inputs.scores, inputs.schools:
+        library(kind)
 
 
 if __name__ == "__main__":
