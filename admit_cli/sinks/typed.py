@@ -12,6 +12,7 @@ from admit_cli.model.spelling import find_name, fold, is_padded
 from admit_cli.model.values import GAP_WORDS
 from admit_cli.sinks.added import Added
 from admit_cli.sinks.formats import Columns
+from admit_cli.sources.cells import Numbers
 from admit_cli.sources.frame import FrameChunk
 from admit_cli.sources.source import Chunk
 from admit_cli.sources.workbook.sheet import Percent
@@ -55,10 +56,14 @@ def _with_blanks(added: Added) -> dict[str, Floats]:
 
 
 def _values(
-    chunk: Chunk, name: str, scores: Collection[str], as_array: Callable[[list[Any]], Any]
+    chunk: Chunk, name: str, scores: Collection[str], as_array: Callable[[Any], Any]
 ) -> Any:
     if not chunk.source.find(name):
         return np.full(len(chunk.lines), None)
+    if find_name(name, scores):
+        cells = chunk.cells([name])[name]
+        if isinstance(cells, Numbers) and not cells.unit and cells.gaps is None:
+            return as_array(cells.values)
     (words,), notation = chunk.words([name]), chunk.source.notation._replace(extra_gaps=())
 
     def value(text: str) -> object:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -51,15 +51,16 @@ class JsonSource(FrameSource):
 
     def _objects(self, first: int, lines: list[bytes]) -> tuple[list[Any], list[bytes], Indices]:
         """The objects, their text, and their lines."""
-        rows = [row for row, line in enumerate(lines) if line.strip()]
-        texts = [lines[row].strip() for row in rows]
+        texts = list(map(bytes.strip, lines))
+        rows = np.flatnonzero(np.fromiter(map(bool, texts), bool))
+        texts = list(filter(None, texts))
         objects = _parsed(texts)
         if objects is None:
             row = next(row for row, text in zip(rows, texts, strict=True) if not _parsed([text]))
             raise Refusal(
                 f"{self.label}, line {first + row}: not one whole JSON object with each key once."
             )
-        return objects, texts, np.array(rows, np.intp) + first + self.origin
+        return objects, texts, rows + first + self.origin
 
     def chunks(self) -> Iterator[Callable[[], Chunk]]:
         return (partial(self._chunk, *block) for block in chain([self._first], self._blocks))
@@ -73,7 +74,11 @@ class JsonSource(FrameSource):
                     row.setdefault(known, row[key])
             else:
                 self._late_keys.add(key)
-        frame = pd.DataFrame(objects, columns=self._keys, dtype=object)
+        frame = pd.DataFrame(
+            {k: np.fromiter(map(dict.get, objects, repeat(k)), object) for k in self._keys},
+            dtype=object,
+            copy=False,
+        )
         return JsonChunk(self, frame, numbers, texts, frozenset(keys))
 
     def closing_notices(self) -> list[str]:

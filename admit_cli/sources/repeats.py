@@ -11,6 +11,9 @@ if TYPE_CHECKING:
     from admit_cli.sources.source import Chunk
 
 
+FILTER_BITS = 28  # 32 MB, of which a small table touches little.
+
+
 class Marked(NamedTuple):
     chunk: "Chunk"
     fingerprints: Array  # Distinct, and ascending.
@@ -29,14 +32,26 @@ class Repeats:
     def __init__(self) -> None:
         self.count, self.lines = 0, list[int]()
         self._seen: list[Array] = []  # Sorted runs, each over twice as long as the next.
+        self._filter = np.zeros(1 << (FILTER_BITS - 3), np.uint8)
+
+    def _maybe_seen(self, fingerprints: Array) -> Indices:
+        """Set a bit for each. Only those whose bit was set already need to be searched for."""
+        slots = (fingerprints >> np.uint64(64 - FILTER_BITS)).view(np.int64)
+        places, bits = slots >> 3, np.uint8(1) << (slots & 7).astype(np.uint8)
+        before = self._filter.take(places)
+        self._filter[places] = before | bits
+        shared = np.flatnonzero(places[:-1] == places[1:])  # There only the last was written.
+        np.bitwise_or.at(self._filter, places[shared], bits[shared])
+        return np.flatnonzero(before & bits)
 
     def fresh(self, found: Marked) -> "Chunk":
         """Chunks must come in order."""
         chunk, fingerprints, rows = found
-        for run in self._seen:
-            is_new = run.take(run.searchsorted(fingerprints), mode="clip") != fingerprints
-            if not is_new.all():
-                fingerprints, rows = fingerprints[is_new], rows[is_new]
+        maybe = self._maybe_seen(fingerprints)
+        doubtful = fingerprints[maybe]
+        found_in = (r.take(r.searchsorted(doubtful), mode="clip") == doubtful for r in self._seen)
+        if len(old := maybe[np.flatnonzero(sum(found_in))]):
+            fingerprints, rows = np.delete(fingerprints, old), np.delete(rows, old)
         while self._seen and len(self._seen[-1]) <= 2 * len(fingerprints):
             fingerprints = np.sort(np.append(self._seen.pop(), fingerprints), kind="stable")
         if len(fingerprints):

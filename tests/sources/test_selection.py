@@ -2,12 +2,19 @@
 
 import io
 from functools import partial
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from admit_cli import library
+from admit_cli.sources.frame import open_frame
+from admit_cli.sources.options import Input
+from admit_cli.sources.repeats import FILTER_BITS, Repeats, marked
+from admit_cli.sources.source import Expected
 from tests.support import admit, applicants, assert_fits_like, refusal, scored, trained, written
 
 TABLE = applicants(240).assign(dept=["Arts", "Law", "Maths"] * 80)
@@ -91,3 +98,15 @@ def test_long_ids_in_several_files_stay_apart():
     twins = table.assign(applicant_id=table.applicant_id + (table.index >= 10))
     model = library.train([written(table, "a.csv"), written(twins, "b.csv")])
     assert model.summary.rows == 190
+
+
+@given(st.lists(st.lists(st.integers(0, 40), min_size=1), max_size=8))
+def test_repeats_are_found_among_fingerprints_that_nearly_collide(blocks):
+    frame = pd.DataFrame({"key": [0, *chain(*blocks)]})
+    whole = next(open_frame(frame, Input(frame), Expected(None)).chunks())()
+    repeats, kept, start = Repeats(), [], 1
+    for keys in blocks:
+        chunk = whole.take(np.arange(start, start := start + len(keys)))
+        fingerprints = np.array(keys, np.uint64) << np.uint64(63 - FILTER_BITS)
+        kept += repeats.fresh(marked(chunk, fingerprints)).frame.key.tolist()
+    assert kept == list(dict.fromkeys(chain(*blocks)))
