@@ -10,6 +10,7 @@ from typer import Argument, BadParameter, Option
 from admit_cli.model.labels import as_chance
 from admit_cli.model.summary import Solver
 from admit_cli.model.values import Notation
+from admit_cli.support.notices import Refusal
 
 Command = TypeVar("Command", bound=Callable[..., None])
 Many = list[str] | None
@@ -32,7 +33,14 @@ Threshold = Annotated[
     Option(metavar="P", parser=chance, help="The chance from which we predict a yes: 0.5 or 50%."),
 ]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Write a picture: PNG, SVG or PDF.")]
-By = Annotated[str | None, Option(metavar="COL", help="Give the figures for each value of COL.")]
+By = Annotated[Many, Option(metavar="COL", help="Give the figures for each value of COL.")]
+
+
+def one_column(by: Many) -> str | None:
+    """Typer would keep the last in silence, where the user may expect them crossed."""
+    if by and by[1:]:
+        raise Refusal("--by takes one column. To cross two, add --where for a value of the other.")
+    return by[0] if by else None
 
 
 class Reading:

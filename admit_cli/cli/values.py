@@ -72,7 +72,7 @@ def _is_level(word: str, schema: Schema) -> bool:
 def example(schema: Schema, path: Path | None = None) -> str:
     """A `predict` command ready to paste."""
     is_default = path in (None, Path(os.environ.get("ADMIT_MODEL") or DEFAULT_PATH))
-    words = [f"{name}={value}" for name, value in schema.spell(schema.typical_values()).items()]
+    words = schema.pairs(schema.typical_values())
     return command(["admit", "predict", *([] if is_default else ["--model", path]), *words])
 
 

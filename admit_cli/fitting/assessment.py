@@ -31,14 +31,14 @@ def assess(
     is_sampled = design.is_large and (design.height > ROWS_PER_TERM * design.width or not holds_out)
 
     def sums(block: Block) -> tuple[Floats, Floats, Floats, float]:
-        losses = Losses.of(block.rows.times(fit.theta), block.outcomes)
+        losses = block.losses(fit.theta)
         own = quality(block, losses, fractional)
         return (
             own,
             own.copy()
             if is_sampled
             else quality(block, _held_out(block, losses, fit, folds), fractional),
-            block.rows.totals(block.weigh(np.ones(block.rows.height))),
+            block.rows.totals(block.copies),
             _pearson(block, losses) if fractional else 0.0,
         )
 
@@ -81,9 +81,7 @@ def held_out_losses(design: Design, fit: Fit, folds: Folds) -> Floats:
     """Each row's log loss when it is held out, in the order in which the rows first came."""
 
     def losses(block: Block) -> Floats:
-        return _held_out(
-            block, Losses.of(block.rows.times(fit.theta), block.outcomes), fit, folds
-        ).loss
+        return _held_out(block, block.losses(fit.theta), fit, folds).loss
 
     found = np.concatenate(list(design.map(losses)))
     return found if design.order is None else found[np.argsort(design.order)]
@@ -139,10 +137,10 @@ def jackknife_covariance(design: Design, fit: Fit, folds: Folds) -> Covariance:
     """The spread of θ as each applicant in turn is left out."""
 
     def sums(block: Block) -> Floats:
-        losses = Losses.of(block.rows.times(fit.theta), block.outcomes)
+        losses = block.losses(fit.theta)
         pull = _pull(block, losses, block.rows.variances(fit.inverse_hessian))
         pull[_refitted(block, folds)[1]] = 0
-        copies = np.maximum(block.weigh(np.ones(len(pull))), 1)
+        copies = np.maximum(block.copies, 1)
         return block.gram(copies * pull**2).border
 
     shifts = folds.thetas - fit.theta

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from admit_cli.model.arrowhead import Hessian
+from admit_cli.model.logistic import Losses
 from admit_cli.model.rows import Rows
 from admit_cli.support.arrays import Array, Floats, Indices
 from admit_cli.support.progress import progress
@@ -30,6 +31,14 @@ class Block(NamedTuple):
 
     def weigh(self, values: Array) -> Array:
         return values if self.weights is None else values * self.weights
+
+    @property
+    def copies(self) -> Array:
+        """The applicants that each row stands for."""
+        return self.weigh(np.ones(self.rows.height))
+
+    def losses(self, theta: Floats) -> Losses:
+        return Losses.of(self.rows.times(theta), self.outcomes)
 
     def gram(self, weights: Array) -> Hessian:
         """The first block's is whole, and the others are added to it."""

@@ -81,10 +81,10 @@ def _exact_hessian(design: Design, theta: Floats) -> Hessian | None:
         return None
     matrix = block.rows.matrix()
     chances = sigmoid(matrix @ theta)
-    spread = chances * (1 - chances)
-    weights = block.weigh(spread)
+    curvature = chances * (1 - chances)
+    weights = block.weigh(curvature)
     overlaps = matrix @ invert((matrix.T * weights) @ matrix) @ matrix.T
-    diagonal = weights * (1 - overlaps.diagonal() * (1 - 6 * spread) / 2)
+    diagonal = weights * (1 - overlaps.diagonal() * (1 - 6 * curvature) / 2)
     slopes = matrix.T * weights * (1 - 2 * chances)
     hessian = (matrix.T * diagonal) @ matrix + slopes @ overlaps**2 @ slopes.T / 2
     try:

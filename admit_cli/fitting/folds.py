@@ -41,9 +41,9 @@ def exact_folds(design: Design, full: Fit, ridge: Floats, budget: float = BUDGET
     if height > SOME_ROWS_UP_TO or not affordable:
         return no_folds(width)
     block = design.block(0, height)
-    weights = block.weigh(np.ones(height))
+    weights = block.copies
     removed = np.minimum(weights, 1)  # A weight of k stands for k applicants; one leaves.
-    curvature = Losses.of(block.rows.times(full.theta), block.outcomes).curvature
+    curvature = block.losses(full.theta).curvature
     leverage = removed * curvature * block.rows.variances(full.covariance)
     rows = np.arange(height)
     if height > min(ALL_ROWS_UP_TO, affordable):

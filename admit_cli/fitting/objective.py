@@ -37,7 +37,7 @@ def log_loss(design: Design, ridge: Floats | None = None, is_rough: bool = False
     def evaluate(theta: Floats, with_hessian: bool) -> Point:
         def sums(block: Block) -> tuple[float, Floats, Hessian]:
             rows = block.rows
-            losses = Losses.of(rows.times(theta), block.outcomes)
+            losses = block.losses(theta)
             residual, hessian = losses.residual, _NO_HESSIAN
             if with_hessian:
                 hessian = (
@@ -74,7 +74,7 @@ def firth_loss(design: Design) -> Objective:
 
         def sums(block: Block) -> tuple[Floats, Hessian]:
             rows = block.rows
-            losses = Losses.of(rows.times(theta), block.outcomes)
+            losses = block.losses(theta)
             curvature = losses.curvature
             leverage = block.weigh(curvature * rows.variances(covariance))
             past_half = np.copysign(0.5 - losses.lesser, losses.log_odds)

@@ -7,11 +7,12 @@ import numpy as np
 from admit_cli.fitting.optimum import Fit
 from admit_cli.fitting.solvers import Stop
 from admit_cli.learning.recipe import Recipe
-from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP, CategoryColumn, NumberColumn
+from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP, CategoryColumn, Column, NumberColumn
 from admit_cli.model.summary import Descent
 from admit_cli.model.trained import Model
 from admit_cli.model.transform import Transform
 from admit_cli.preparing.applicants import Applicants
+from admit_cli.preparing.levels import count_outcomes
 from admit_cli.preparing.names import about_protected
 from admit_cli.support.arrays import Floats
 from admit_cli.support.notices import option
@@ -47,17 +48,35 @@ def about_columns(applicants: Applicants, pooled: Collection[str] = ()) -> Itera
 
 
 def _about_late_columns(applicants: Applicants) -> Iterator[str]:
-    """A level that only the admitted have, and too many of them for luck."""
-    for name in applicants.schema.columns:
-        if (tally := applicants.tallies.get(name)) and len(tally.labels) <= FEW_LEVELS:
-            rate = tally.admitted.sum() / tally.applicants.sum()
-            is_late = (tally.rejected == 0) & (rate**tally.admitted < 1e-4)
-            for level in np.flatnonzero(is_late & (tally.admitted >= SMALLEST_GROUP))[:1]:
+    """Values that go with only one outcome, and for too many applicants to be luck."""
+    for name, column in applicants.schema.columns.items():
+        for who, admitted, rejected, rate in _groups(applicants, column):
+            luck = rate**admitted * (1 - rate) ** rejected
+            if (
+                not (admitted and rejected)
+                and admitted + rejected >= SMALLEST_GROUP
+                and luck < 1e-4
+            ):
                 yield (
-                    f"Everyone with {name}={tally.labels[level]} was "
+                    f"{'Everyone' if admitted else 'No one'} with {who} was "
                     f"{applicants.schema.outcome.words.yes}. Was {name} filled in after the "
                     f"decision? If so, add {option('ignore', name)}."
                 )
+                break
+
+
+def _groups(applicants: Applicants, column: Column) -> Iterator[tuple[str, float, float, float]]:
+    """Who they are, their admitted and rejected, and the overall rate."""
+    name, seen = column.name, applicants.seen
+    if tally := applicants.tallies.get(name):
+        labels, sums = [f"{name}={label}" for label in tally.labels], np.array(tally[1:])
+        shown = [*zip(labels, *sums, strict=True)] if len(labels) <= FEW_LEVELS else []
+        if tally.labels[-1] == NOT_GIVEN and isinstance(column, CategoryColumn):
+            shown.insert(0, (f"any {name}", *sums[:, :-1].sum(axis=1)))
+        yield from ((*group, sums[0].sum() / sums.sum()) for group in shown)
+    if isinstance(column, NumberColumn) and column.low == column.bulk[1] == 0:
+        sums = count_outcomes(seen.values[name] > 0, seen.outcomes, seen.weights, 2)
+        yield f"{name} above 0", sums[0, 1], sums[1, 1], sums[0].sum() / sums.sum()
 
 
 def _looks_coded(column: NumberColumn, sample: Floats) -> bool:

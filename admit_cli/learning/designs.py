@@ -15,7 +15,7 @@ KEPT_CELLS = 50_000_000  # Curves are slow to encode, so up to this many are enc
 
 def design_of(applicants: Applicants, transform: Transform) -> Design:
     seen, order = applicants.seen, None
-    extents = transform.spread(lambda term: term.extent(applicants.schema), 1)
+    extents = transform.per_coefficient(lambda term: term.extent(applicants.schema), 1)
     if extents.max() > 1e120:
         raise Refusal(
             "Some values are too far beyond the rest to compute with. Correct them, or lower "

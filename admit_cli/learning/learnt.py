@@ -143,7 +143,7 @@ def _recent_averages(solution: Solution, year: str) -> Floats:
     years = seen.values[year]
     recent = seen.take(np.flatnonzero(years >= np.quantile(years, 0.9, method="lower")))
     design = design_of(replace(solution.applicants, seen=recent), transform)
-    totals = design.total(lambda block: block.rows.totals(block.weigh(np.ones(block.rows.height))))
+    totals = design.total(lambda block: block.rows.totals(block.copies))
     return transform.term_sums(totals / totals[0] * solution.fit.theta)
 
 

@@ -67,7 +67,7 @@ def _scaling(applicants: Applicants, recipe: Recipe) -> dict[str, Linear]:
 
 
 def solve_line(applicants: Applicants, transform: Transform, recipe: Recipe) -> Solution:
-    design, ridge = design_of(applicants, transform), transform.spread(lambda _: 1.0, 0)
+    design, ridge = design_of(applicants, transform), transform.per_coefficient(lambda _: 1.0, 0)
     if (strength := recipe.strength) is None:
         fractional = applicants.schema.outcome.is_chance
         strength = best_strength(design.during("Choosing the penalty"), ridge, fractional)

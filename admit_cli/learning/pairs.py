@@ -74,7 +74,7 @@ def _greedy(found: Solution, applicants: Applicants, terms: list[Term], bar: flo
     wider = replace(found.transform, dense=(*found.transform.dense, *terms))
     priors, theta = starting_point(wider, found)
     spans = {term: span for term, span in wider.spans if term in terms}
-    is_new = wider.spread(lambda term: term in spans, 0) > 0
+    is_new = wider.per_coefficient(lambda term: term in spans, 0) > 0
     ridge = np.zeros(wider.width)
     ridge[~is_new] = found.ridge
     point = log_loss(design_of(applicants, wider), ridge)(theta, True)

@@ -1,6 +1,5 @@
 """A fit with what it was fitted to, and the model that it makes."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -74,7 +73,8 @@ def modelled(solution: Solution, folds: Folds, covariance: Covariance | None, **
     summary = Summary(
         **{
             "file": applicants.source.short_label,
-            "files": tuple(_real_name(part.file) for part in applicants.source.parts if part.file),
+            "files": applicants.source.file_names,
+            "is_filtered": bool(applicants.source.selection),
             "rows": design.height,
             "applicants": count,
             "admitted": float(np.average(design.outcomes, weights=design.weights)) * count,
@@ -103,7 +103,3 @@ def noted(model: Model, notices: Iterable[str]) -> Model:
     return replace(
         model, summary=model.summary._replace(notices=(*model.summary.notices, *notices))
     )
-
-
-def _real_name(file: str) -> str:
-    return os.path.basename(os.path.realpath("/dev/stdin" if file == "-" else file))

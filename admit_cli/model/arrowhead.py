@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ class Arm(NamedTuple):
     block: Floats  # Levels by own terms by own terms.
 
 
-def invert(matrix: Floats, solve: Callable[[Floats], Floats] = np.linalg.inv) -> Floats:
+def invert(matrix: Floats, solve: Callable[..., Any] = np.linalg.inv) -> Floats:
     """The inverse of one dense Hessian or a stack of them, whatever the units of the terms."""
     scale = np.maximum(np.diagonal(matrix, 0, -2, -1), 1e-200) ** -0.5
     scales = scale[..., None] * scale[..., None, :]
@@ -35,7 +35,7 @@ def invert(matrix: Floats, solve: Callable[[Floats], Floats] = np.linalg.inv) ->
 def _by_halves(stack: Floats) -> Floats:
     """For many small positive definite matrices, products are quicker than LAPACK's inverse."""
     if (half := stack.shape[-1] // 2) < 5 or len(stack) < 20:
-        return np.linalg.inv(stack)
+        return np.asarray(np.linalg.inv(stack), np.float64)
     first, between, inverse = (
         _by_halves(stack[:, :half, :half]),
         stack[:, :half, half:],

@@ -48,7 +48,13 @@ def usual_range(model: Model, column: NumberColumn) -> tuple[float, float] | Non
     if column.has_shared_ends and (low == high or set(column.bulk) <= {column.low, column.high}):
         return column.low, column.high
     digits = 1 - math.floor(math.log10(high - low or 1))
-    return (round(float(low), digits), round(float(high), digits)) if low < high else None
+
+    def rounded(value: float) -> float:
+        """With more digits where fewer would give a value that no one could have."""
+        tries = (round(float(value), digits + more) for more in range(3))
+        return next((x for x in tries if column.low <= x <= column.high), round(value, digits + 2))
+
+    return (rounded(low), rounded(high)) if low < high else None
 
 
 def typical_applicant(model: Model, private: bool) -> Values:
@@ -105,7 +111,10 @@ def _effects(model: Model, typical: Values, private: bool, beside: str) -> list[
             labels = [column.spell(code) for code in values[order]]
         else:
             digits = 1 - math.floor(math.log10(np.ptp(values) or 1))
-            labels = [number(round(value, digits), 9) for value in values.tolist()]
+            labels = [
+                number(value, 9)
+                for value in values.round(digits).clip(values[0], values[-1]).tolist()
+            ]
         found.append(
             Effect(
                 name,
@@ -131,7 +140,7 @@ def _variances(model: Model, rows: Rows, held: Values) -> Floats:
     )
 
 
-def course(effect: Effect) -> str:
+def shape_in_words(effect: Effect) -> str:
     """In a few words, where a number's curve is steep or flat."""
     chances, labels, swing = effect.chances, effect.labels, np.ptp(effect.chances)
     if effect.swing < 0.3:

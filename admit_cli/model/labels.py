@@ -25,12 +25,13 @@ _NO = {
 _REJECTION = re.compile(r"reject|den(y|ied|ial)|declin|fail|refus|unsuccessful|\bnot[ _-]?a")
 
 
+_FAVOURED = re.compile(r"offered|selected|successful|chosen|approved|placed|eligible|qualified")
 _UNDECIDED = re.compile(
     r"((app(lication)?|decision) )?(pending|withdr[ae]wn?|withdrawal|incomplete|cancell?ed"
-    r"|undecided|no decision|(in|under) review)(\b.*)?"
+    r"|undecided|no decision|not (yet|decided|reviewed)|(in|under) review)(\b.*)?"
 )
 LEFT_OUT = -1.0  # As an outcome: the row has a label, but one that counts for neither side.
-_BARE_YES = {"1", "yes", "y", "true"}
+BARE_YES = {"1", "yes", "y", "true"}
 _ADMISSION = re.compile(r"admi[ts]|accept|offer|reject|chance|probability")
 
 
@@ -47,7 +48,9 @@ def known_meaning(label: str) -> float | None:
     """1 or 0 for a label that needs no explaining."""
     key = fold(label)
     if (denied := negated(key)) is not None:
-        return float(names_rejection(denied) or denied in _NO)
+        if denied in _YES or _FAVOURED.fullmatch(denied):
+            return 0.0
+        return 1.0 if names_rejection(denied) or denied in _NO else None
     return 1.0 if key in _YES else 0.0 if key in _NO else None
 
 
@@ -100,7 +103,7 @@ class Outcome(NamedTuple):
     @property
     def words(self) -> Wording:
         """An outcome that is not admission goes by its own name, or by its label."""
-        labels = [label for label in self.positive if fold(label) not in _BARE_YES]
+        labels = [label for label in self.positive if fold(label) not in BARE_YES]
         is_generic = is_outcome_name(self.column)
         says_nothing = is_generic and all(len(label) < 3 for label in labels)
         if says_nothing or any(_ADMISSION.search(fold(text)) for text in (self.column, *labels)):

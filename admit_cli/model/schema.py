@@ -114,7 +114,9 @@ class CategoryColumn:
 
     def counts(self, value: float) -> tuple[float | None, float | None]:
         """The level's applicants and admissions, unless they are too few to show."""
-        if (code := int(value)) < len(self.applicants) and self.applicants[code]:
+        if (code := int(value)) == len(self.levels):
+            return 0, 0
+        if code < len(self.applicants) and self.applicants[code]:
             return whole(self.applicants[code]), whole(self.admitted[code])
         return None, None
 
@@ -126,7 +128,10 @@ class CategoryColumn:
 
     @cached_property
     def _index(self) -> dict[str, int]:
-        return {fold(level): index for index, level in enumerate(self.levels)}
+        index = {fold(level): index for index, level in enumerate(self.levels)}
+        if index.keys() - {NOT_GIVEN} == {"false", "true"}:
+            index |= {"0": index["false"], "1": index["true"]}
+        return index
 
 
 class Unseen(Unusable):
@@ -199,3 +204,7 @@ class Schema:
 
     def spell(self, values: Values) -> dict[str, str]:
         return {name: self.readable[name].spell(value) for name, value in values.items()}
+
+    def pairs(self, values: Values) -> list[str]:
+        """As they are typed: `gpa=3.7`."""
+        return [f"{name}={value}" for name, value in self.spell(values).items()]

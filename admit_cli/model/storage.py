@@ -102,7 +102,9 @@ def load(path: Path) -> Model:
     except Refusal:
         raise
     except Exception as error:  # A forged pickle can fail in any way.
-        raise Refusal(f"{path} is damaged: it does not hold a whole model.") from error
+        raise Refusal(
+            f"{path} is damaged, or from a newer admit: it holds no whole model."
+        ) from error
 
 
 def _whole_model(document: dict[str, Any]) -> Model:

@@ -51,6 +51,7 @@ class Summary(NamedTuple):
     shape: Literal["line", "smooth"] = "line"
     pooled: tuple[str, ...] = ()
     files: tuple[str, ...] = ()  # The names of those trained on, which no output may replace.
+    is_filtered: bool = False  # Only some of their rows were chosen.
     held_out_baseline: Scores | None = None  # On the last year, where that is what is held out.
     held_out_years: tuple[int, ...] = ()
     half_life: float | None = None  # The years in which a row's weight halves.

@@ -105,7 +105,8 @@ class Model(Record):
 
     def pushes(self, rows: Rows) -> dict[str, Array]:
         """Each column's push on the log-odds against the average applicant."""
-        return self.by_column(self.transform.by_term(rows, self.theta))
+        pushes = self.by_column(self.transform.by_term(rows, self.theta))
+        return {name: np.broadcast_to(push, rows.height) for name, push in pushes.items()}
 
     def by_column(self, shares: Iterable[Any]) -> dict[str, Any]:
         """From each term's share of the log-odds. A product's push is split among its factors."""
@@ -126,7 +127,9 @@ class Model(Record):
 
     def level_mean(self, column: str) -> Floats:
         """The weights on θ that average a pooled category's levels; all 0 for a number."""
-        is_level = self.transform.spread(lambda term: term.group == pooled_group(column), 0)
+        is_level = self.transform.per_coefficient(
+            lambda term: term.group == pooled_group(column), 0
+        )
         is_level = is_level * (column in self.schema.categories)
         return np.asarray(is_level / max(is_level.sum(), 1))
 

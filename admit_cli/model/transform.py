@@ -146,7 +146,7 @@ class Transform:
         """A level's own intercept belongs to the lead, and its own slope to that number."""
         return term.columns or [cast(Lead, self.lead).column]
 
-    def spread(self, value: Callable[[Term], float], intercept: float) -> Array:
+    def per_coefficient(self, value: Callable[[Term], float], intercept: float) -> Array:
         """One value for each term, as one for each coefficient."""
         return np.append(intercept, np.array([value(term) for term in self.terms])[self.owners])
 

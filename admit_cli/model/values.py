@@ -14,6 +14,7 @@ from admit_cli.support.notices import Refusal, Unusable, option
 from admit_cli.support.phrases import quoted
 
 GAP_WORDS = ("", "na", "n/a", "nan", "#n/a", "null")
+EXACT_DIGITS = 15  # A float holds no more, so a longer id must be read as text.
 
 _AMOUNT = re.compile(
     r"([+-]?)([$€£¥₹]?) ?([+-]?[.,]?\d(?:[\d.,'\u2019 ]*\d)?[.,]?(?:[eE][+-]?\d+)?) ?([%$€£¥₹]?)"

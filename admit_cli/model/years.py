@@ -8,7 +8,7 @@ import numpy as np
 from admit_cli.model.labels import is_blank_label
 from admit_cli.model.values import Notation, spelled
 from admit_cli.support.arrays import Array
-from admit_cli.support.notices import Unusable
+from admit_cli.support.notices import Unusable, option
 from admit_cli.support.phrases import quoted
 
 # 2024, 2024-25, Fall 2024, FY2024, and term codes such as 202410.
@@ -16,6 +16,7 @@ _YEAR = re.compile(r"(?<![\d.])((?:19|20|21)\d\d)(?:\d\d|\d{4})?(?!\d|\.\d*[1-9]
 
 
 _SHORT_SPAN = re.compile(r"([0-6]\d)[-/](\d\d)")  # 24-25.
+FAR_YEARS = 15
 
 
 def calendar_year(text: str) -> int | None:
@@ -37,10 +38,16 @@ class YearColumn:
 
     def read(self, text: str, notation: Notation) -> float:
         """An applicant with no year is applying next."""
-        if is_blank_label(text, notation):
+        if is_blank_label(text, notation.of(self.name)):
             return self.next
         if (year := calendar_year(text)) is None:
             raise Unusable(f"{self.name} {quoted(text)} is not a calendar year")
+        first, last = self.years[0], self.years[-1]
+        if not (notation.extrapolate or first - FAR_YEARS <= year <= last + FAR_YEARS):
+            raise Unusable(
+                f"{self.name} {year} is far outside what the model was trained on ({first} to "
+                f"{last}); if it is right, add {option('extrapolate', True)}"
+            )
         return year
 
     def spell(self, value: float) -> str:

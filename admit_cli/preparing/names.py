@@ -22,7 +22,10 @@ _SERIAL = re.compile(
     rf"|(serial|sl|sr|s|row|record|case|ref|reference) ?({_NUMBER})?"
 )
 _CODE = re.compile(r"(.* )?(id|uuid|zip|plz)|id .*|.*code|.{3,}(?<![aoubvp])(?<!ac|br|ol|al|um)id")
-_COUNTS = {"freq", "frequency", "count", "n"}
+_COUNTS = re.compile(
+    r"freq(uency)?|(head ?|record |row )?count|n|count of .*|applicants"
+    r"|(n|no|num|number|#)( of)? (applicants|candidates|students|people|records|rows)"
+)
 _PROTECTED = re.compile(
     r"rac(e|ial)|ethnic\w*|sex|gender|(fe)?male|religio\w+|caste|disab\w+|nationality|marital|urm"
     r"|black|white|asian|hispanic|latin[oax]|indigenous|minority|wom[ae]n"
@@ -41,10 +44,7 @@ def _is(pattern: re.Pattern[str], name: str) -> bool:
 is_personal_name = partial(_is, _PERSONAL)
 is_serial_name = partial(_is, _SERIAL)
 is_code_name = partial(_is, _CODE)
-
-
-def is_count_name(name: str) -> bool:
-    return fold(name) in _COUNTS
+is_count_name = partial(_is, _COUNTS)
 
 
 def is_protected_name(name: str) -> bool:

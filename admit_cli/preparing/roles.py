@@ -10,7 +10,7 @@ from admit_cli.preparing.gathering import gather
 from admit_cli.preparing.ids import with_codes_as_levels
 from admit_cli.preparing.options import Choices, Labels
 from admit_cli.preparing.table import Table
-from admit_cli.preparing.target import guess_target
+from admit_cli.preparing.target import guess_target, refuse_yield_for_admission
 from admit_cli.preparing.weights import ask_about_counts, totals_in
 from admit_cli.preparing.years import find_year
 from admit_cli.sources.opening import open_source
@@ -56,11 +56,17 @@ def read_table(given: Input, labels: Labels, choices: Choices) -> tuple[Table, R
         candidates = [name for name in free if name not in out_of]
         if weight is None and not out_of:
             amounts = [name for name in candidates if name not in categorical and name != target]
-            ask_about_counts(amounts, f"{option('ignore')}, or name it in {option('features')}")
+            ask_about_counts(
+                amounts,
+                f"{option('ignore')}, or name it in {option('features')}; or, if the outcome is "
+                f"a count out of it, in {option('out_of')}",
+            )
         wanted = {target, weight, *out_of, *claims["year"], *insisted}
         wanted.update(() if target and insisted else candidates)
         table = gather(source, [name for name in source.names if name in wanted], categorical)
     target = target or guess_target(table, candidates)
+    if labels.target is None:
+        refuse_yield_for_admission(target, table, candidates)
     notices = list(source.notices)
     if not source.has_names:
         notices.append(

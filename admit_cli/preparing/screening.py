@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from admit_cli.model.values import sheet_error
+from admit_cli.preparing.copies import refuse_copies, sums_of_the_rest
 from admit_cli.preparing.ids import MANY_VALUES, is_id
 from admit_cli.preparing.levels import count_outcomes
-from admit_cli.preparing.names import is_personal_name
+from admit_cli.preparing.names import is_personal_name, is_serial_name
 from admit_cli.preparing.observations import Observations
 from admit_cli.preparing.roles import Roles
 from admit_cli.preparing.table import Table, is_empty
@@ -31,7 +32,6 @@ _DATE = re.compile(
 )
 _MEASURE = re.compile(r"-?\d[\d.,:]*(?P<ending> ?[^\d.,:].*|(?<=:\d\d))")
 _TOTAL = re.compile(r"(.* |sub)?totals?:?|total:? .*")
-_ALL = re.compile(r"(?i)\(?(all|overall|both|combined|everyone)\b")
 
 
 class Candidate(NamedTuple):
@@ -73,28 +73,18 @@ def _empty(column: Candidate) -> str | None:
 
 
 def _totals(column: Candidate) -> None:
-    keep, sums = option("categorical", column.name), _sums_of_the_rest(column)
+    keep, words = option("categorical", column.name), column.free_text
+    sums = sums_of_the_rest(words, column.known) if words and not column.overflowed else []
     column.refuse_level(
         lambda text: _TOTAL.fullmatch(text.lower()) or text in sums,
         lambda _: f"marks a row of totals. Remove it, or if it is a level, add {keep}",
     )
 
 
-def _sums_of_the_rest(column: Candidate) -> list[str]:
-    """In a table of counts, the levels that hold everyone else again, whatever they are called."""
-    words, known = column.free_text, column.known
-    if not words or known.weights is None or column.overflowed or len(words.texts) < 3:
-        return []
-    tally = count_outcomes(words.values, known.outcomes, known.weights, len(words.texts))
-    rest = tally.sum(axis=1, keepdims=True) - tally
-    # Rates may be rounded, and a total may include small groups that are not shown.
-    is_sum = np.isclose(tally.sum(axis=0), rest.sum(axis=0)) & np.isclose(tally, rest, 0.02).all(0)
-    is_near = np.isclose(rest, tally, 0.2).all(axis=0)
-    return [
-        text
-        for text, exactly, nearly in zip(words.texts, is_sum, is_near, strict=True)
-        if (exactly and rest.sum(axis=0).min() > MANY_VALUES) or (nearly and _ALL.match(text))
-    ]
+def _copies(column: Candidate) -> None:
+    may_be_id = column.free_text or is_personal_name(column.name) or is_serial_name(column.name)
+    if may_be_id and not column.is_insisted and column.name not in column.roles.categorical:
+        refuse_copies(column.name, column.table, column.known)
 
 
 def _id(column: Candidate) -> str | None:
@@ -189,7 +179,8 @@ def _too_many_levels(column: Candidate) -> None:
 
 # Each gives a reason to leave the column out, or refuses the table, or lets the column pass.
 RULES: tuple[Callable[[Candidate], str | None], ...] = (
-    _empty, _totals, _other_counts, _id, _errors, _dates, _measures, _too_many_levels, _leak,
+    _empty, _totals, _other_counts, _copies, _id, _errors, _dates, _measures, _too_many_levels,
+    _leak,
 )  # fmt: skip
 
 

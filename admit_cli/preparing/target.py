@@ -1,10 +1,13 @@
 """Which column of a training table is the outcome, and which of its labels mean admitted."""
 
+import re
 from collections.abc import Collection, Sequence
+from itertools import permutations
 
 import numpy as np
 
 from admit_cli.model.labels import (
+    BARE_YES,
     Outcome,
     Wording,
     as_chance,
@@ -25,6 +28,8 @@ from admit_cli.support.arrays import Mask
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import LISTED, counted, listing, quoted
 
+_OFFER = re.compile(r"offer|admit")
+
 
 def two_values(cells: Cells) -> Mask | None:
     """If the column has just two values beside its gaps: where it has the greater."""
@@ -44,12 +49,30 @@ def guess_target(table: Table, free: Sequence[str]) -> str:
     columns = {name: table.columns[name] for name in free if name in table.columns}
     filled = [n for n in table.source.names if n not in columns or not is_empty(columns[n])]
     paired = [name for name, cells in columns.items() if two_values(cells) is not None]
-    if len(paired) == 1 and paired[0] in (filled[0], filled[-1]):
+    decided = [name for name, cells in columns.items() if _holds_decisions(cells)]
+    if len(paired) == 1 and paired[0] in (filled[0], filled[-1]) and decided in ([], paired):
         return paired[0]
     candidates = [*filter(is_outcome_name, free), *reversed(paired)] or list(reversed(columns))
-    candidates.sort(key=lambda name: name != filled[-1])
+    candidates = decided + sorted(candidates, key=lambda name: name != filled[-1])
     choices = [option("target", name) for name in dict.fromkeys(candidates)]
     raise Refusal(f"Which column is the outcome? Add {listing(choices, joiner='or')}.")
+
+
+def _holds_decisions(cells: Cells) -> bool:
+    labels = cells.texts if isinstance(cells, Words) and len(cells.texts) <= LISTED else []
+    return any(map(names_rejection, labels)) and any(known_meaning(t) == 1 for t in labels)
+
+
+def refuse_yield_for_admission(target: str, table: Table, free: Sequence[str]) -> None:
+    """Beside a column of offers, "accepted" may be what the applicant did."""
+    offers = [name for name in free if _OFFER.search(fold(name)) and name in table.columns]
+    for name in offers if fold(target).startswith("accept") else ():
+        if two_values(table.columns[name]) is not None:
+            raise Refusal(
+                f"Is {target} the decision, or the applicant's reply to {name}? Add "
+                f"{option('target', target)}, or {option('target', name)} with "
+                f"{option('ignore', target)}."
+            )
 
 
 def learn_outcome(
@@ -150,7 +173,7 @@ def _labels(cells: Cells) -> Words:
         and cells.gaps is None
         and (greater := two_values(cells)) is not None
     ):
-        ends = Numbers(np.array([cells.values.min(), cells.values.max()]), cells.unit)
+        ends = Numbers(np.array(cells.ends), cells.unit)
         return Words(greater.view(np.uint8), as_words(ends).texts)
     return as_words(cells)
 
@@ -160,11 +183,14 @@ def _known_positive(name: str, labels: list[str], negative: Collection[str]) -> 
     if negative:
         rest = [label for label in labels if label not in negative]
         return rest if len(rest) == 1 else [t for t in rest if known_meaning(t) == 1] or None
-    says_yes = not {"1", "yes", "y", "true"}.isdisjoint(map(fold, labels))
+    says_yes = not BARE_YES.isdisjoint(map(fold, labels))
     if len(labels) > 2 or (says_yes and names_rejection(name)):
         return None
-    opposites = {negated(label): 1 - (known_meaning(label) or 0) for label in labels}
-    meanings = {label: opposites.get(fold(label), known_meaning(label)) for label in labels}
+    meanings = {label: known_meaning(label) for label in labels}
+    for plain, denied in permutations(labels, 2):
+        if negated(denied) == fold(plain):  # Whatever X is, "Not X" is its opposite.
+            meaning = meanings[denied] or 0.0
+            meanings = {denied: meaning, plain: 1 - meaning}
     found = set(meanings.values())
     is_known = found == {0, 1} or (len(labels) == 1 and None not in found)
     return [label for label, meaning in meanings.items() if meaning == 1] if is_known else None

@@ -45,5 +45,7 @@ def read_years(table: Table, name: str) -> tuple[Array, Faults]:
             f"{name} has thousands of values, so it holds no years. Add {option('year', 'none')}."
         )
     faults, words = Faults(table.lines), as_words(table.columns[name])
-    read = partial(YearColumn(name, (-1,)).read, notation=table.source.notation)
+    read = partial(
+        YearColumn(name, (-1,)).read, notation=table.source.notation._replace(extrapolate=True)
+    )
     return words.spread(faults.read(words, read), np.int16), faults

@@ -33,7 +33,7 @@ class Sample:
         self._lock = Lock()
 
     def add(self, scored: "Scored") -> None:
-        for name in self._levels.keys() & scored.seen.values:
+        for name in self._levels:
             scored = scored.take(scored.seen.values[name] == self._levels[name])
         seen = scored.seen
         # By line, so that the lots do not depend on where the chunks are cut.

@@ -55,26 +55,36 @@ class Pool:
 
         copies, chances = seen.weigh(np.ones(len(log_odds))), sigmoid(log_odds)
         expected = copies * chances
-        spread = expected * (1 - chances)
+        curvature = expected * (1 - chances)
         border = rows._replace(own=None)
         gradient = (
-            border.totals(spread)[None]
+            border.totals(curvature)[None]
             if groups is None
-            else border.totals_by(groups, count, spread)
+            else border.totals_by(groups, count, curvature)
         )
         if not model.spreads and not rows.own:
             sums = np.column_stack([total(copies), total(expected), np.zeros(count), gradient])
             return cls(sums, np.empty(0, np.intp), np.empty((0, 1)))
         codes = np.zeros(len(log_odds), np.intp) if groups is None else groups
-        shared, own = np.sqrt(model.unknowns(seen.values, rows)) * spread
+        shared, own = np.sqrt(model.unknowns(seen.values, rows)) * curvature
         places = np.clip(log_odds / BIN_WIDTH + BINS / 2, 0, BINS - 1).astype(np.intp)
         bins = np.bincount(codes * BINS + places, copies, count * BINS).reshape(count, BINS)
         sums = np.column_stack([total(copies), total(expected), total(shared), gradient, bins])
         if not rows.own:
             return cls(sums, np.empty(0, np.intp), np.empty((0, 1)))
         return cls(
-            sums, *_by_cell(rows.own.codes * _STRIDE + codes, [own, *(rows.own.numbers * spread)])
+            sums,
+            *_by_cell(rows.own.codes * _STRIDE + codes, [own, *(rows.own.numbers * curvature)]),
         )
+
+    @property
+    def applicants(self) -> Floats:
+        return self.sums[:, 0]
+
+    @property
+    def sensitivity(self) -> float:
+        """The admissions that one more unit of everyone's log-odds would add."""
+        return float(self.sums[:, 3].sum())
 
     def __iadd__(self, other: "Pool") -> "Pool":
         self.sums = np.pad(self.sums, ((0, max(0, len(other.sums) - len(self.sums))), (0, 0)))

@@ -57,6 +57,6 @@ def rank(log_odds: Sequence[Floats], admitted: Mask, weights: Floats | None) -> 
         )
 
     auc = sum(ordered_map(wins, range(0, len(yes.scores), BLOCK_ROWS)))
-    spread = [side.scores[:: max(1, len(side.scores) // CURVE_POINTS)] for side in (yes, no)]
-    cuts = np.unique(np.concatenate([*spread, [np.inf]]))
+    sampled = [side.scores[:: max(1, len(side.scores) // CURVE_POINTS)] for side in (yes, no)]
+    cuts = np.unique(np.concatenate([*sampled, [np.inf]]))
     return Ranking(auc, 1 - no.share_below(cuts)[::-1], 1 - yes.share_below(cuts)[::-1])

@@ -110,6 +110,8 @@ class Scorer:
 
         yield from self.map_all(usable, with_repeats=False)
         self._audit.require_usable_rows(self.outcome, self._labels)
+        if self._weight and not self.weights.total:
+            raise Refusal(f"Every weight in {self.source.label} is 0. Check {option('weight')}.")
 
     def notices(self) -> tuple[str, ...]:
         return self._audit.notices()
@@ -117,13 +119,9 @@ class Scorer:
     def _score(self, chunk: Chunk, faults: Faults) -> tuple[Scored, Counts]:
         schema, notation, outcome = self.model.schema, chunk.source.notation, self._read_as
         year = schema.year.name if schema.year and chunk.source.find(schema.year.name) else None
-        extra = [
-            year,
-            *((outcome.column, *outcome.out_of) if outcome else ()),
-            self._weight,
-            self.groups.name if self.groups else None,
-        ]
-        as_text = {*schema.categories, *self.source.text_columns.intersection(extra), extra[-1]}
+        by = self.groups.name if self.groups else None
+        extra = [year, *((outcome.column, *outcome.out_of) if outcome else ()), self._weight, by]
+        as_text = {*schema.categories, *self.source.text_columns.intersection(extra), by}
         cells = chunk.cells({*schema.columns, *filter(None, extra)}, set(filter(None, as_text)))
         misshapen = chunk.misshapen()
         faults.add(np.array(list(misshapen), np.intp), misshapen.__getitem__)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from admit_cli.model.spelling import find_name, fold, is_padded
-from admit_cli.model.values import GAP_WORDS
+from admit_cli.model.values import EXACT_DIGITS, GAP_WORDS
 from admit_cli.sinks.added import Added
 from admit_cli.sinks.formats import Columns
 from admit_cli.sources.cells import Numbers
@@ -19,7 +19,6 @@ from admit_cli.sources.workbook.sheet import Percent
 from admit_cli.support.arrays import Floats
 
 _PLAIN = re.compile(r"-?(?!0\d)[\d.,]+([eE][+-]\d+)? ?%?")  # Not 007, nor +44 20 7946.
-EXACT_DIGITS = 15  # A float holds no more, so a longer id stays text.
 
 
 def as_cells(chunk: Chunk, added: Added, names: Sequence[str], scores: Collection[str]) -> Columns:

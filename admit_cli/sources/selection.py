@@ -20,7 +20,7 @@ from admit_cli.model.spelling import (
     nearest,
     tidy,
 )
-from admit_cli.model.values import Notation
+from admit_cli.model.values import EXACT_DIGITS, Notation
 from admit_cli.model.years import calendar_year
 from admit_cli.sources.cells import Cells, Numbers, as_words
 from admit_cli.sources.source import Chunk, Source
@@ -29,7 +29,10 @@ from admit_cli.support.arrays import Mask
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import listing, quoted
 
-_UNSORTABLE_DATE = re.compile(r"(?<![\d./-])\d\d?[-/. ]\w+[-/. ]\d{2,4}\b|[A-Za-z] \d\d?,? \d{4}")
+_UNSORTABLE_DATE = re.compile(
+    r"(?<![\d./-])\d\d?[-/. ]\w+[-/. ]\d{2,4}\b|[A-Za-z] (\d\d?,? )?(19|20)\d\d\b"
+)
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 REMEMBERED = 20_000  # Values, to suggest from when nothing matches.
 
 
@@ -81,7 +84,7 @@ class Selection:
 
 def _is_code(value: str) -> bool:
     """Its spelling matters, or it has more digits than a float."""
-    return is_padded(value) or (value.isdecimal() and len(value) > 15)
+    return is_padded(value) or (value.isdecimal() and len(value) > EXACT_DIGITS)
 
 
 def _number(text: str, notation: Notation) -> float:
@@ -111,14 +114,16 @@ def _meets(chunk: Chunk, cells: Cells, asked: Condition) -> Mask:
         raise Refusal(f"{option('where')}: {name} holds numbers, and {quoted(value)} is not one.")
 
     def holds(text: str) -> bool:
+        if _DAY.fullmatch(value) and (day := _DAY.match(text.strip())):  # At any time of day.
+            return bool(compare(day[0], value))
         if relation == "=" and _is_code(value):
             return tidy(text) == value
         if relation == "=":
             return fold(text) == key or _number(text, notation) == bound
-        if math.isnan(bound) and _UNSORTABLE_DATE.search(f"{value} {text}"):
+        if math.isnan(bound) and any(map(_UNSORTABLE_DATE.search, [value, text])):
             raise Refusal(
-                f"{option('where')} can order dates only as 2025-12-31, and {name} has "
-                f"{quoted(text)}."
+                f"{option('where')} can order dates only as 2025-12-31, or years as 2025, "
+                f"not {quoted(value)} and {name} {quoted(text)}."
             )
         if math.isnan(bound):
             return not is_blank_label(text, notation) and bool(compare(fold(text), key))

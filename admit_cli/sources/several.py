@@ -8,14 +8,12 @@ import numpy as np
 from pandas.util import hash_array
 
 from admit_cli.model.spelling import fold
-from admit_cli.model.values import Notation
+from admit_cli.model.values import EXACT_DIGITS, Notation
 from admit_cli.sources.cells import Numbers, Words
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import PART_LINES, Chunk, Expected, Source
 from admit_cli.support.arrays import Array
 from admit_cli.support.notices import Notice
-
-EXACT_UP_TO = 1e15  # Longer ids would round to the same float.
 
 
 class Several(Source):
@@ -43,7 +41,7 @@ class Several(Source):
         if not len(total):
             return total
         for name, cells in chunk.cells(source.names, source.text_columns).items():
-            if isinstance(cells, Numbers) and (abs(cells.values) >= EXACT_UP_TO).any():
+            if isinstance(cells, Numbers) and (abs(cells.values) >= 10.0**EXACT_DIGITS).any():
                 (cells,) = chunk.words([name])
             keys = cells.values
             if isinstance(cells, Words):
@@ -66,4 +64,6 @@ class Several(Source):
 
 def _key(text: str, notation: Notation) -> float:
     amount = notation.amount(text)
-    return amount.value if amount and not abs(amount.value) >= EXACT_UP_TO else hash(fold(text))
+    return (
+        amount.value if amount and not abs(amount.value) >= 10.0**EXACT_DIGITS else hash(fold(text))
+    )

@@ -1,5 +1,6 @@
 """What every kind of table offers: names, and chunks of rows."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, islice
@@ -86,6 +87,12 @@ class Source(ABC):
     def short_label(self) -> str:
         """Without the folders."""
         return listing([PurePath(part.label).name for part in self.parts], most=3)
+
+    @property
+    def file_names(self) -> tuple[str, ...]:
+        """Behind any link or redirection."""
+        paths = ("/dev/stdin" if part.file == "-" else part.file for part in self.parts)
+        return tuple(os.path.basename(os.path.realpath(path)) for path in paths if path)
 
     @abstractmethod
     def chunks(self) -> Iterator[Callable[[], Chunk]]:

@@ -61,7 +61,7 @@ class Answer(Record):
 
 def require_values(schema: Schema, given: Collection[str]) -> None:
     if lacking := [name for name in schema.columns if name not in given]:
-        example = listing([f"{n}={v}" for n, v in schema.spell(schema.typical_values()).items()])
+        example = listing(schema.pairs(schema.typical_values()))
         levels = [name for name in lacking if name in schema.categories]
         each = f" {option('each', levels[0])} lists every one." if levels == lacking[:1] else ""
         raise Refusal(
@@ -81,12 +81,15 @@ def chances_of(
     return [(p, None, None) if math.isnan(low) else (p, low, high) for p, low, high in chances]
 
 
+def about_withheld(model: Model, lows: Collection[float | None]) -> list[str]:
+    return [f"No interval: {WITHHELD}"] if None in lows and model.covariance is not None else []
+
+
 def answer(model: Model, given: Given, asked: Asked, notation: Notation) -> Answer:
     values, notices = read_values(model.schema, given, notation)
     require_values(model.schema, values)
     ((probability, low, high),), rows = chances_of(model, values), model.encode(values)
-    if low is None and model.covariance is not None:
-        notices.append(f"No interval: {WITHHELD}")
+    notices += about_withheld(model, [low])
     return Answer(
         model=model,
         values=values,

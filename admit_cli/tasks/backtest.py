@@ -51,7 +51,15 @@ class Backtest(Record):
     @property
     def covered(self) -> float:
         """The share of years in which the 95% interval held."""
-        return sum(year.is_covered for year in self.years.values()) / len(self.years)
+        return self._held / len(self.years)
+
+    @property
+    def _held(self) -> int:
+        return sum(year.is_covered for year in self.years.values())
+
+    @property
+    def verdict(self) -> str:
+        return f"The interval held in {self._held} of {counted(len(self.years), 'year')}"
 
     def _document(self) -> dict[str, Any]:
         years = {

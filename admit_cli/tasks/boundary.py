@@ -67,6 +67,8 @@ def read_plotted(model: Model, plane: Plane, given: Input, labels: Labels) -> Pl
 
     sample = Sample(plane)
     with open_for(model.schema, given) as source:
+        for name in plane.levels:
+            source.require(name, "at")
         scorer = Scorer(model, source, labels)
         list(scorer.map(sample.add))
     plotted = sample.plotted()

@@ -1,12 +1,13 @@
 """Measure a model against applicants whose outcomes are known."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from admit_cli.fitting.assessment import baseline
 from admit_cli.model.logistic import Z_95
@@ -15,6 +16,7 @@ from admit_cli.model.trained import Model
 from admit_cli.preparing.options import Labels
 from admit_cli.preparing.weights import weight_column
 from admit_cli.scoring.matching import open_for, outcome_in
+from admit_cli.scoring.overlap import Overlap, overlap
 from admit_cli.scoring.ranking import Ranking, rank
 from admit_cli.scoring.scorer import Scored, Scorer
 from admit_cli.scoring.tally import Tally
@@ -51,7 +53,7 @@ class Evaluation(Record):
     misclassified_lines: list[int]  # The first of them.
     misclassified_where: str
     luck: float  # How far the count could stray from the expected by chance, at 95%.
-    is_training_data: bool
+    overlap: Overlap
     unscored: int
     left_out: int  # Unscored, or with no outcome.
     heaviest_row: float  # Under relative weights, the most that one applicant counts for; else 1.
@@ -99,7 +101,7 @@ class Evaluation(Record):
             "actual": whole(overall.admitted),
             "calibrated": self.calibrated,
             "threshold": self.threshold,
-            "training_data": self.is_training_data,
+            "training_data": self.overlap.is_training_data,
             "log_loss": overall.mean(overall.log_loss),
             "brier": overall.mean(overall.squared_error),
             **(dict.fromkeys(two_class) if self.fractional else two_class),
@@ -119,6 +121,7 @@ class _Sums(NamedTuple):
     gradient: Floats  # Σp(1 - p)x, whose first entry is the variance that luck gives the count.
     wrong_rows: int
     wrong_lines: list[int]
+    years: list[int]
     log_odds: list[Floats]
     outcomes: list[Array]
     weights: list[Floats]
@@ -136,6 +139,8 @@ def evaluate(
     require_chance("threshold", threshold)
     schema, fractional = model.schema, model.schema.outcome.is_chance
 
+    year = schema.year.name if schema.year else ""
+
     def measure(scored: Scored) -> _Sums:
         also(scored)
         seen, terms = scored.seen, Tally.terms(scored.log_odds, scored.seen.outcomes, threshold)
@@ -148,6 +153,7 @@ def evaluate(
             gradient=scored.rows.totals(seen.weigh(terms["expected"] * (1 - terms["expected"]))),
             wrong_rows=len(wrong),
             wrong_lines=take_lines(seen.lines, wrong[:LISTED_LINES]).tolist(),
+            years=pd.unique(seen.values.get(year, np.empty(0))).tolist(),
             log_odds=[scored.log_odds],
             outcomes=[seen.outcomes if fractional else seen.outcomes.astype(bool)],
             weights=[] if seen.weights is None else [seen.weights],
@@ -163,24 +169,23 @@ def evaluate(
         sums = reduce(add, scorer.map(measure))
 
     for weighted in sums.by_bin, sums.by_group, sums.gradient:
-        weighted *= scorer.weights.scale if scorer.weights.fractions else 1
+        weighted *= scorer.weights.scale
     overall = Tally(*sums.by_bin.sum(axis=0).tolist())
     if not overall.applicants:
-        raise Refusal(f"Every weight in {source.label} is 0. Check {option('weight')}.")
+        raise Refusal(" ".join([f"{source.label} has no decision to measure.", *scorer.notices()]))
     outcomes = np.concatenate(sums.outcomes)
     weights = np.concatenate(sums.weights) if sums.weights else None
     has_ranking = not fractional and 0 < overall.admitted < overall.applicants
-    # The loss is a fingerprint that survives sorting the rows and saving the file anew.
-    is_training_data = math.isclose(overall.applicants, model.summary.applicants) and math.isclose(
-        overall.mean(overall.log_loss), model.summary.fitted.log_loss
-    )
-    flattery = (
-        "This is the training file, so these figures flatter the model. Go by its held-out ones."
-    )
+    shared = overlap(model, source, overall, sums.years)
     variance = overall.squared_error if fractional and weights is None else sums.gradient[0]
     if model.covariance:
         variance += sums.gradient @ (model.covariance @ sums.gradient)
     by_group = scorer.groups.merged(sums.by_group) if scorer.groups else {}
+    bands = {
+        (place / BINS, (place + 1) / BINS): Tally(*row)
+        for place, row in enumerate(sums.by_bin.tolist())
+        if row[0]
+    }
     return Evaluation(
         model=model,
         file_names=source.short_label,
@@ -189,11 +194,7 @@ def evaluate(
         overall=overall,
         baseline=baseline(outcomes, weights, fractional),
         ranking=rank(sums.log_odds, outcomes, weights) if has_ranking else None,
-        calibration={
-            (place / BINS, (place + 1) / BINS): Tally(*row)
-            for place, row in enumerate(sums.by_bin.tolist())
-            if row[0]
-        },
+        calibration=bands,
         group_column=scorer.groups.name if scorer.groups else None,
         groups={name: Tally(*row.tolist()) for name, row in by_group.items()},
         misclassified_lines=[]
@@ -201,21 +202,21 @@ def evaluate(
         else [line % PART_LINES for line in sums.wrong_lines[:LISTED_LINES]],
         misclassified_where=source.where(sums.wrong_lines, sums.wrong_rows, most=30),
         luck=Z_95 * math.sqrt(max(variance, 0)),
-        is_training_data=is_training_data,
+        overlap=shared,
         unscored=scorer.unscored,
         left_out=scorer.rows - len(outcomes),
         heaviest_row=float(weights.max()) * scorer.weights.scale
         if weights is not None and scorer.weights.fractions
         else 1,
-        worst_band=_worst_band([Tally(*row) for row in sums.by_bin.tolist()]),
-        notices=(*scorer.notices(), *([flattery] if is_training_data else [])),
+        worst_band=_worst_band(bands.values()),
+        notices=(*scorer.notices(), *filter(None, [shared.caution])),
     )
 
 
-def _worst_band(bands: list[Tally]) -> Tally | None:
+def _worst_band(bands: Iterable[Tally]) -> Tally | None:
     def deviations(band: Tally) -> float:
         luck = band.expected * (1 - band.mean(band.expected))
         return abs(band.expected - band.admitted) / math.sqrt(luck + 1)
 
-    off = [b for b in bands if abs(b.expected - b.admitted) > BAND_MISS * b.applicants > 0]
+    off = [b for b in bands if abs(b.expected - b.admitted) > BAND_MISS * b.applicants]
     return max((band for band in off if deviations(band) > 3), key=deviations, default=None)

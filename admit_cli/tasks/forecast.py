@@ -100,7 +100,7 @@ def forecast(
         )
     groups = {}
     if scorer.groups:
-        names, index = scorer.groups.levels(pool.sums[:, 0])
+        names, index = scorer.groups.levels(pool.applicants)
         groups = dict(
             zip(
                 names, pool.regrouped(index).estimates(model, 1 / scorer.weights.scale), strict=True
@@ -114,7 +114,7 @@ def forecast(
         group_column=scorer.groups.name if scorer.groups else None,
         groups={name: estimate for name, estimate in groups.items() if estimate.applicants},
         seats=_seats(seats, *map(np.concatenate, zip(*ranked, strict=True))) if seats else None,
-        moved=_moved(model, totals, float(pool.sums[:, 3].sum())),
+        moved=_moved(model, totals, pool.sensitivity),
         unscored=scorer.unscored,
         notices=(*scorer.notices(), *([] if model.knows_years else [SAME_POLICY])),
     )

@@ -10,6 +10,7 @@ import numpy as np
 
 from admit_cli.model.effects import Effect, effects, usual_range
 from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP
+from admit_cli.model.terms import Linear
 from admit_cli.model.trained import Coefficient, Model
 from admit_cli.preparing.names import is_personal_name
 from admit_cli.preparing.options import Labels
@@ -77,10 +78,10 @@ def _blurred(tally: Tally) -> Tally:
 
 def _with_others(groups: dict[str, Tally], smallest: float) -> dict[str, Tally]:
     """Small groups are joined, with as many more as stop the totals from giving one away."""
-    hidden: list[str] = []
-    for name in sorted(groups, key=lambda name: groups[name].applicants):
+    hidden = [name for name in groups if name == OTHERS]
+    for name in sorted(groups.keys() - hidden, key=lambda name: (groups[name].applicants, name)):
         joined = sum(groups[other].applicants for other in hidden)
-        is_exposed = hidden and (len(hidden) == 1 or joined < smallest)
+        is_exposed = hidden and ((len(hidden) == 1 and hidden != [OTHERS]) or joined < smallest)
         if not (is_exposed or groups[name].applicants < smallest):
             break
         hidden.append(name)
@@ -116,6 +117,10 @@ def _shown_terms(model: Model) -> list[Coefficient]:
         hidden.update(f"{name}={category.levels[code]}" for code in rare)
     for name, column in schema.numbers.items():
         hidden.update([f"{name}={NOT_GIVEN}"] if column.gaps < SMALLEST_GROUP else [])
-        hidden.update([] if usual_range(model, column) else [name])
+    # A product gives away as much as its factors do.
+    sparse = {name for name, column in schema.numbers.items() if not usual_range(model, column)}
+    for term, _ in model.transform.spans:
+        if not sparse.isdisjoint(b.column for b in term.factors if isinstance(b, Linear)):
+            hidden.update(term.names(schema))
     shown = [c for c in model.coefficients() if c.term not in hidden]
     return [] if model.summary.shape == "smooth" else shown

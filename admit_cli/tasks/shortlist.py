@@ -15,7 +15,7 @@ from admit_cli.scoring.options import Asked
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import listing, quoted
 from admit_cli.support.record import Record
-from admit_cli.tasks.answer import chances_of, require_values
+from admit_cli.tasks.answer import about_withheld, chances_of, require_values
 
 REACH, SAFETY = 0.25, 0.75
 
@@ -75,9 +75,10 @@ def shortlist(model: Model, given: Given, asked: Asked, notation: Notation) -> S
         raise Refusal(f"Give at least one {column.name}.")
     found = chances_of(model, {**values, column.name: np.array([*codes.values()])})
     entries = {
-        level: Entry(*chances, _band(*chances[:2]), *column.counts(code))
+        level: Entry(*chances, _band(model, *chances[:2]), *column.counts(code))
         for (level, code), chances in zip(codes.items(), found, strict=True)
     }
+    notices += about_withheld(model, [entry.low for entry in entries.values()])
     notices += model.caveats({**values, column.name: max(codes.values())})
     ranked = sorted(entries.items(), key=lambda item: -item[1].probability)
     return Shortlist(model, column.name, values, dict(ranked), tuple(notices))
@@ -94,7 +95,11 @@ def _listed(schema: Schema, typed: list[str]) -> CategoryColumn:
     return schema.categories[name]
 
 
-def _band(probability: float, low: float | None) -> Literal["reach", "match", "safety"]:
+def _band(
+    model: Model, probability: float, low: float | None
+) -> Literal["reach", "match", "safety"]:
     if probability < REACH:
         return "reach"
-    return "safety" if probability >= SAFETY and (low or 0) > 0.5 else "match"
+    # A converged fit withholds an interval only where the chance is all but certain.
+    is_clear = model.covariance is not None if low is None else low > 0.5
+    return "safety" if probability >= SAFETY and is_clear else "match"

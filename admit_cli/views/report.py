@@ -34,11 +34,7 @@ def _opening(report: Report) -> list[str]:
     """Never by accuracy, which guessing matches where few are admitted."""
     model, found = report.model, report.evaluation
     overall, (yes, no, event, _) = found.overall, model.words
-    sentences = [measured.verdict(found)]
-    if found.is_training_data:
-        sentences.append(
-            "This is the file that it learnt from, so that is no test. A later year's would be."
-        )
+    sentences = [measured.verdict(found), *filter(None, [found.overlap.caution])]
     if found.ranking:
         sentences.append(
             f"Given one applicant who was {yes} and one who was {no}, it ranks them rightly "
@@ -89,7 +85,7 @@ def as_html(report: Report) -> str:
         performance=summary.performance_grid(model),
         equation=equation(terms),
         is_whole=len(terms) == model.transform.width,
-        scaling=scaling_sentence(model),
+        scaling=scaling_sentence(model, {coefficient.term for coefficient in terms}),
         coefficients=coefficient_grid(model, terms),
         is_smooth=model.summary.shape == "smooth",
         pooled=listing(model.summary.pooled),

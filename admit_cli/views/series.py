@@ -51,7 +51,7 @@ def crowds(found: Boundary) -> list[Crowd]:
 
 
 def levels_of(found: Boundary) -> str:
-    return listing([f"{n}={v}" for n, v in found.model.schema.spell(found.plane.levels).items()])
+    return listing(found.model.schema.pairs(found.plane.levels))
 
 
 def marked(found: Boundary) -> Series | None:

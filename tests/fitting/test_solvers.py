@@ -77,9 +77,9 @@ def test_each_rate_gets_a_verdict_and_the_lowest_cost_is_the_fit():
 def test_early_rises_are_not_divergence():
     table = applicants()
     (descent,) = trained(
-        table, solver="gd", no_scale=True, learning_rate=(0.00087,), iterations=2000
+        table, solver="gd", no_scale=True, learning_rate=(0.00095,), iterations=2000
     ).summary.descents
-    assert descent.verdict == "still falling"
+    assert (np.diff(descent.trace) > 0).any() and descent.verdict == "still falling"
 
 
 def test_a_run_that_overflows_is_diverging():

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from admit_cli import library
-from tests.support import DATA, admit, asked, colleges, notices, refusal, trained
+from admit_cli.support.notices import Refusal
+from tests.support import DATA, admit, applicants, asked, colleges, notices, refusal, trained
 
 YEARS = range(2016, 2024)
 
@@ -93,3 +94,25 @@ def test_a_stray_or_blank_year_is_asked_about(table):
 def test_a_year_that_is_barely_entered_is_held_out_with_the_one_before(table):
     model = library.train(table.assign(year=table.year.where(table.index > 1, 2024)))
     assert model.summary.held_out_years == (2023, 2024)
+
+
+def test_a_single_year_has_no_push():
+    model = library.train(applicants().assign(year=2026), year="year")
+    assert library.predict(model, {"exam1": 45, "exam2": 85}).contributions["year"] == 0
+
+
+def test_a_gap_code_for_the_year_holds_in_scoring():
+    table = colleges(600, years=range(2022, 2026))[0].astype({"year": object})
+    table.loc[:3, "year"] = "TBD"
+    model = library.train(table, na="year=TBD")
+    assert library.evaluate(model, table).unscored == 0
+    with pytest.raises(Refusal, match="no column"):
+        library.boundary(model, table.drop(columns="year"), at={"year": 2023})
+
+
+def test_a_mistyped_year_is_refused():
+    model = library.train(colleges(600, years=range(2022, 2026))[0])
+    values = {"gpa": 3, "test": 60, "college": "college 1", "year": 2072}
+    with pytest.raises(Refusal, match="far outside"):
+        library.predict(model, values)
+    assert library.predict(model, values, extrapolate=True).low < 0.1

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from admit_cli import library
+from admit_cli.support.notices import Refusal
 from tests.support import (
     applicants,
     asked,
@@ -165,7 +166,7 @@ def test_survey_weights_are_relative():
     table = TABLE.assign(wt=weights)
     model = trained(table, weight="wt")
     assert_fits_like(model, TABLE, var_weights=weights * weights.sum() / (weights @ weights))
-    assert library.evaluate(model, table).is_training_data
+    assert library.evaluate(model, table).overlap.is_training_data
 
 
 @pytest.mark.parametrize("words", [["none", "sent"], ["closed", "offer", "refused", "deposit"]])
@@ -211,15 +212,22 @@ def test_codes_at_both_ends_are_named_together():
     assert "--na exam2=9 --na exam2=-1" in refusal(table)
 
 
-@pytest.mark.parametrize(("word", "hidden"), [("Gesamt", 0), ("All departments", 30)])
-def test_a_level_that_sums_the_others_is_asked_about(word, hidden):
-    table = pd.DataFrame(
-        {"dept": [*"ABCABC"], "round": [*"eeelll"], "offers": [30, 12, 41, 22, 9, 35]}
-    ).assign(applied=[80, 75, 90, 70, 66, 101])
-    sums = table.groupby("round", as_index=False)[["offers", "applied"]].sum().assign(dept=word)
-    summed = pd.concat([table, sums.assign(applied=sums.applied + hidden)])
-    options = {"target": "offers", "out_of": "applied"}
-    assert f'lines 8 and 9: dept "{word}" marks a row of totals' in refusal(summed, **options)
-    assert trained(summed, where=f"dept!={word}", **options).summary.applicants == 482
-    # The name alone is no evidence.
-    assert trained(table.replace({"dept": {"A": word}}), **options).summary.applicants == 482
+@pytest.mark.parametrize(
+    ("outcome", "values", "otherwise", "said"),
+    [
+        (0, [f"reason {n}" for n in range(20)], "", "No one with any late was"),
+        (1, [500 * n for n in range(1, 21)], 0, "Everyone with late above 0 was"),
+    ],
+)
+def test_columns_filled_in_after_either_decision(outcome, values, otherwise, said):
+    table = applicants(400)
+    has_one = (table.admitted == outcome) & (table.index % 2 == 0)
+    table["late"] = np.where(has_one, np.repeat(values, 20), otherwise)
+    assert said in notices(trained(table))
+
+
+def test_files_on_two_scales_are_asked_about():
+    first, second = applicants(seed=1), applicants(seed=2)
+    assert library.train([first, second]).summary.rows == 240
+    with pytest.raises(Refusal, match="one scale"):
+        library.train([first, second.assign(exam1=second.exam1 * 8)])

@@ -260,3 +260,20 @@ def test_a_column_of_names_past_the_limit_on_levels(small_blocks, monkeypatch):
     assert_fits_like(trained(table), TABLE)
     assert "--ignore who" in refusal(table, features="who,exam1")
     assert "thousands of labels" in refusal(table, target="who")
+
+
+def test_a_flag_is_not_preferred_to_a_column_of_decisions():
+    table = applicants().rename(columns={"admitted": "stage"}).assign(first_gen=["Y", "N"] * 60)
+    table["stage"] = np.where(table.stage, "Admitted", ["Rejected", "Waitlisted"] * 60)
+    assert "--target stage or --target first_gen" in refusal(table)
+
+
+def test_accepted_beside_an_offer_may_be_the_reply():
+    table = applicants().rename(columns={"admitted": "offer_made"})
+    table["accepted"] = table.offer_made * (table.index % 2)
+    assert "--target offer_made with --ignore accepted" in refusal(table)
+
+
+@pytest.mark.parametrize("name", ["Number of applicants", "headcount", "Count of ID", "n_students"])
+def test_a_pivot_tables_count_is_asked_about(name):
+    assert "--weight" in refusal(applicants().assign(**{name: [1, 2, 3] * 40}))

@@ -110,3 +110,11 @@ def test_repeats_are_found_among_fingerprints_that_nearly_collide(blocks):
         fingerprints = np.array(keys, np.uint64) << np.uint64(63 - FILTER_BITS)
         kept += repeats.fresh(marked(chunk, fingerprints)).frame.key.tolist()
     assert kept == list(dict.fromkeys(chain(*blocks)))
+
+
+def test_a_day_includes_its_times_and_terms_are_not_ordered_as_text():
+    table = TABLE.assign(sent=["2025-03-01 10:00:00", "2025-03-02 09:00:00"] * 120)
+    for where in "sent<=2025-03-01", "sent=2025-03-01", "sent>2025-03-01":
+        assert trained(table, where=where, ignore="sent").summary.rows == 120
+    terms = TABLE.assign(term=["Fall 2025", "Spring 2025"] * 120)
+    assert "years as 2025" in refusal(terms, where="term<Fall 2026")

@@ -6,7 +6,17 @@ from scipy.stats import mannwhitneyu
 
 from admit_cli import library
 from admit_cli.support.notices import Refusal
-from tests.support import applicants, oracle, refusal, trained, true_chance, written
+from tests.support import (
+    admit,
+    applicants,
+    colleges,
+    notices,
+    oracle,
+    refusal,
+    trained,
+    true_chance,
+    written,
+)
 
 PAST = applicants()
 NEW = (
@@ -50,14 +60,14 @@ def test_every_figure(small_blocks):
     assert found.to_dict()["groups"]["South"]["predicted_rate"] == pytest.approx(
         CHANCES[IS_SOUTH].mean()
     )
-    assert not found.is_training_data
+    assert not found.overlap.is_training_data
 
 
 def test_the_training_file_is_known_however_it_is_saved():
     resaved = PAST[::-1].assign(admitted=PAST.admitted.map({1: "Yes", 0: "No"}))
     assert evaluated(
         trained(PAST), resaved.to_csv(index=False, sep=";", decimal=",")
-    ).is_training_data
+    ).overlap.is_training_data
 
 
 def test_one_class_has_no_auc():
@@ -142,3 +152,38 @@ def test_outcomes_that_are_chances():
     found = evaluated(trained(table), as_percent).to_dict()
     assert found["mean_absolute_error"] == pytest.approx(errors.abs().mean())
     assert (found["accuracy"], found["auc"], found["training_data"]) == (None, None, True)
+
+
+def test_not_anything_is_no_rejection():
+    model, table = trained(PAST), NEW.astype({"admitted": object})
+    table.loc[:9, "admitted"] = "Not yet decided"
+    assert evaluated(model, table).overall == evaluated(model, NEW[10:]).overall
+    table.loc[:9, "admitted"] = "Not sent"
+    assert evaluated(model, table[9:]).unscored == 1
+    assert "no decision" in refusal(NEW.assign(admitted="Pending"), partial(evaluated, model))
+
+
+@pytest.mark.parametrize("verb", [library.evaluate, library.forecast])
+def test_weights_that_are_all_zero(verb):
+    assert "Every weight" in refusal(NEW.assign(w=0), partial(verb, trained(PAST)), weight="w")
+
+
+def test_part_of_the_training_file_is_no_test():
+    def is_training_data(model, file, **options):
+        return library.evaluate(model, file, **options).to_dict()["training_data"]
+
+    past, new = written(PAST, "past.csv"), written(NEW[list(PAST)], "new.csv")
+    assert is_training_data(library.train(past), past, where="exam1>50")
+    assert is_training_data(library.train([past, new]), new)
+    assert not is_training_data(library.train(past), new, where="exam1>50")
+    assert not is_training_data(library.train(past, where="exam1<70"), past, where="exam1>=70")
+    table = colleges(900, years=range(2023, 2026))[0]
+    model = library.train(years := written(table, "years.csv"))
+    assert is_training_data(model, years, where="year=2025")
+    assert "has seen 2025" in notices(library.evaluate(model, table[table.year == 2025]))
+    assert not library.evaluate(model, table.assign(year=2026)).overlap.caution
+
+
+def test_by_takes_one_column(saved_model):
+    done = admit("evaluate", written(NEW), "--by", "exam1", "--by", "exam2", code=2)
+    assert "one column" in done.stderr

@@ -12,6 +12,8 @@ def test_the_answer_gives_the_chance_and_the_range_ends_where_the_interval_does(
 ):
     model = trained(DATA / "curved.csv", degree=degree, l2=1.0)
     (found,) = needed(model, [f"exam1={score}"], chance).needs
+    ends = [asked(model, score, end).probability for end in (found.column.low, found.column.high)]
+    assert found.value is not None or not min(ends) < chance < max(ends)
     for value in filter(None, [found.value, *found.other_crossings]):
         assert asked(model, score, value, extrapolate=True).probability == pytest.approx(
             chance, rel=1e-6

@@ -8,7 +8,7 @@ import pytest
 
 from admit_cli import library
 from admit_cli.support.notices import Refusal
-from tests.support import ADMIT, DATA, applicants, asked, oracle, refusal, scored, trained
+from tests.support import ADMIT, DATA, applicants, asked, oracle, refusal, scored, trained, written
 
 
 @pytest.fixture
@@ -177,3 +177,11 @@ def test_a_slow_pipe_is_answered_at_once_and_stops_when_contradicted(
         assert all(process.stdout.readline() for _ in first.splitlines())
         rest, errors = process.communicate(later)
     assert (process.returncode, rest) == (2, b"") and cause in errors
+
+
+def test_a_few_grades_are_no_summary_and_flags_may_be_digits():
+    table = applicants().assign(legacy=[True, False] * 60)
+    model = library.train(table)
+    text = "essay,exam1,exam2,legacy\nGood,45,85,1\nAverage,45,85,TRUE\nPoor,45,85,0\n"
+    chances = library.predict(model, written(text)).probability
+    assert chances[0] == chances[1] != chances[2] > 0

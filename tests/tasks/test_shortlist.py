@@ -1,6 +1,7 @@
 """One applicant's list, and the rest of a counsellor's work."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from tests.support import (
     asked,
     coefficients,
     colleges,
+    notices,
     on_a_terminal,
     refusal,
     trained,
@@ -90,3 +92,20 @@ def test_another_outcome_goes_by_its_own_name():
     verbs = library.evaluate, library.forecast, library.boundary
     for record in model, asked(model, 45, 85), *(verb(model, table) for verb in verbs):
         assert "enrolled" in repr(record) and not re.search("admi[ts]{2}|reject", repr(record))
+
+
+def test_a_new_level_has_no_past_applicants():
+    model = library.train(colleges()[0], shape="smooth")
+    values = {"gpa": 3, "test": 60, "college": ["college 1", "Nowhere"]}
+    found = library.predict(model, values, extrapolate=True)
+    assert found.each["Nowhere"].applicants == 0 and "fewer than" not in repr(found)
+
+
+def test_a_certain_chance_without_an_interval_is_a_safety():
+    table = applicants().assign(campus=["east", "west"] * 60)
+    model = library.train(table.assign(admitted=table.exam1 + table.exam2 > 130), shape="line")
+    summary = model.summary._replace(nearly_separated=True)
+    model = replace(model, covariance=model.covariance * 100, summary=summary)
+    found = library.predict(model, {"exam1": 95, "exam2": 95}, each="campus")
+    assert {(entry.low, entry.band) for entry in found.each.values()} == {(None, "safety")}
+    assert "No interval" in notices(found)

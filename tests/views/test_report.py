@@ -3,7 +3,6 @@
 import base64
 import re
 
-import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,16 +30,15 @@ def text_of(found):
 )
 def test_no_rare_level_no_ones_value_and_no_small_remainder(seed, sizes, shape, initial):
     table = applicants(200, seed).assign(country=["north", "south", "east", "west"] * 50)
-    table["exam1"] += np.random.default_rng(seed).integers(1, 1000, 200) * 1e-4 + 1e-5
+    table.loc[[50, 51], "exam1"] = 13.7, 119.3
     rare = [f"{initial}rare{place}" for place, size in enumerate(sizes) for _ in range(size)]
     table.loc[: len(rare) - 1, "country"] = rare
     model = library.train(table, shape=shape)
     found = report(model, Input(table), Labels(), 0.5, "country")
     text, measured = text_of(found), found.evaluation
     assert initial + "rare" not in text
-    shown = {float(number) for number in re.findall(r"\d+\.\d{2,}(?![\d%])", text)}
-    for value in table.exam1.min(), table.exam1.max():
-        assert not shown & {round(value, digits) for digits in (3, 4, 5)}
+    (shown,) = (effect.values for effect in found.effects if effect.column == "exam1")
+    assert 30 <= shown.min() < shown.max() <= 100 and "119" not in re.findall(r"\b\d+\b", text)
     for tallies in measured.groups, measured.calibration:
         counts = [tally.applicants for tally in tallies.values()]
         assert min(counts) >= 5 and not any(count % 5 for count in counts)
@@ -70,3 +68,16 @@ def test_a_true_total_does_not_excuse_wrong_chances():
     model = library.train(table)
     shuffled = table.assign(admitted=table.admitted.sample(frac=1, random_state=0).to_numpy())
     assert "total ran true, but" in repr(library.evaluate(model, shuffled)).replace("\n", " ")
+
+
+def test_a_group_that_is_called_all_others_is_kept():
+    table = applicants(100).assign(kind=["All others"] * 48 + ["x"] * 40 + ["y"] * 10 + ["z"] * 2)
+    found = report(library.train(table, ignore="kind"), Input(table), Labels(), 0.5, "kind")
+    assert sum(tally.applicants for tally in found.evaluation.groups.values()) == 100
+
+
+def test_a_rare_flag_stays_out_of_products_and_scaling():
+    table = applicants(200).sort_values("admitted").assign(ward=[1] + [0] * 198 + [1])
+    text = text_of(report(library.train(table, degree=2, l2=1), Input(table), Labels(), 0.5, None))
+    assert "exam1*exam2" in text and "exam1 stands for" in text
+    assert "*ward" not in text and "ward stands for" not in text

@@ -24,6 +24,8 @@ def evaluate(
     """
     trained = saved_model(model, file, plot=plot)
     with watching():
-        found = library.evaluate(trained, file, threshold=threshold, by=by, plot=plot, **options)
+        found = library.evaluate(
+            trained, file, threshold=threshold, by=o.one_column(by), plot=plot, **options
+        )
     present(found, output_format)
     raise Exit(1 if found.unscored else 0)

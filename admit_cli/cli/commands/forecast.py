@@ -25,7 +25,9 @@ def forecast(
     Example: admit forecast data/new_applicants.csv --seats 10
     """
     with watching():
-        found = library.forecast(saved_model(model, file), file, by=by, seats=seats, **options)
+        found = library.forecast(
+            saved_model(model, file), file, by=o.one_column(by), seats=seats, **options
+        )
     marking = None
     if found.seats and 0 < found.seats.threshold < 1:
         marking = pasteable("To mark them, give predict ", f"--threshold {found.seats.threshold}")

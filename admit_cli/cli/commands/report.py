@@ -35,7 +35,7 @@ def report(
     labels, table = keywords.take(Labels), keywords.take_last(Input, file)
     require_a_page(output)
     with watching():
-        found = task.report(trained, table, labels, threshold, by)
+        found = task.report(trained, table, labels, threshold, o.one_column(by))
     with replacing(output) as page:
         page.write(as_html(found).encode(errors="replace"))
     notices = [with_flags(notice) for notice in found.evaluation.notices]

@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from admit_cli.support.phrases import counted
 from admit_cli.tasks.backtest import Backtest
 from admit_cli.views.figures.style import BLUE, INK, ORANGE, PALE_BLUE, label, new_figure
 
@@ -35,7 +34,7 @@ def figure(found: Backtest) -> Figure:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.set(ylim=(0, None), xlim=(years[0] - 0.6, years[-1] + 0.6))
-    title = f"The interval held in {held.sum():.0f} of {counted(len(years), 'year')}"
+    title = found.verdict
     label(axes, title, "year, forecast from the years before it", found.outcome.words.tally)
     figure.legend(loc="outside lower center", ncols=4)
     return figure

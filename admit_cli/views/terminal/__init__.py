@@ -1,1 +1,1 @@
-"""What each record says: a module named after it gives its `parts`, and any `plot`."""
+"""What each record says: a module named after it gives its `parts`."""

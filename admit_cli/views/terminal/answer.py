@@ -22,7 +22,7 @@ def parts(answer: Answer) -> list[Part]:
         verdict = f"Too close to call: the chance is {side}, but the interval spans it."
     else:
         verdict = f"Predicted {words.yes if answer.predicted else words.no}: the chance is {side}."
-    applicant = ", ".join(f"{name}={value}" for name, value in given.items())
+    applicant = ", ".join(model.schema.pairs(answer.values))
     header = ["Applicant", f"Chance of {words.event}", "95% interval"]
     parts: list[Part] = [
         Grid("", header, [[applicant, chance(answer.probability), interval]]),
@@ -53,6 +53,10 @@ def interval_text(low: float | None, high: float | None) -> str:
     return " to ".join(dict.fromkeys([chance(low), chance(high)]))
 
 
+def how_many(applicants: float | None) -> str:
+    return "fewer than five" if applicants is None else count(applicants) if applicants else "none"
+
+
 def basis(model: Model, values: Values) -> Text:
     """What the answer rests on: the file, and above all the applicant's own levels in it."""
     schema, past = model.schema, counted(model.summary.applicants, "past applicant")
@@ -60,10 +64,9 @@ def basis(model: Model, values: Values) -> Text:
     known = [c for n, c in schema.categories.items() if c.applicants and n in values]
     for column in sorted(known, key=lambda column: -len(column.levels))[:1]:
         applicants, admitted = column.counts(value := values[column.name])
-        size = "none" if value == len(column.levels) else "fewer than five"
-        sentences[0] += f", {size if applicants is None else count(applicants)} of them with "
+        sentences[0] += f", {how_many(applicants)} of them with "
         sentences[0] += f"{column.name}={column.spell(value)}"
-        if admitted is not None and model.schema.outcome.is_counted:
+        if applicants and admitted is not None and model.schema.outcome.is_counted:
             sentences[0] += f" ({count(admitted)} {model.words.yes})"
     year = schema.year and values.get(schema.year.name, schema.year.next)
     if not model.knows_years:

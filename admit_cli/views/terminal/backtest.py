@@ -1,6 +1,5 @@
 """Each year's forecast beside what happened."""
 
-from admit_cli.support.phrases import counted
 from admit_cli.tasks.backtest import Backtest
 from admit_cli.views.terminal.forecast import estimate_cells
 from admit_cli.views.terminal.layout import Part, styled
@@ -33,8 +32,7 @@ def parts(found: Backtest) -> list[Part]:
         "Each year is predicted from the earlier ones alone. The baseline gives everyone their "
         "overall rate. A forecast from a single year assumes no change of policy."
     )
-    held = sum(year.is_covered for year in found.years.values())
     return [
         Grid(f"Back-test of {found.file}", header, rows, note),
-        styled(f"The interval held in {held} of {counted(len(rows), 'year')}.", "bold"),
+        styled(f"{found.verdict}.", "bold"),
     ]

@@ -1,6 +1,7 @@
 """A model's coefficients, as a table and as an equation."""
 
 import math
+from collections.abc import Collection
 
 from admit_cli.model.effects import usual_range
 from admit_cli.model.trained import Coefficient, Model
@@ -9,12 +10,13 @@ from admit_cli.support.phrases import number
 from admit_cli.views.text import Grid, signed_terms
 
 
-def scaling_sentence(model: Model) -> str | None:
+def scaling_sentence(model: Model, only: Collection[str] | None = None) -> str | None:
     parts = [
         f"{name} stands for ({name} {'-' if column.centre > 0 else '+'} "
         f"{number(abs(column.centre), 7)}) / {number(column.scale, 7)}"
         for name, column in model.transform.linears.items()
         if model.transform.degree > 1 and (column.centre, column.scale) != (0, 1)
+        if only is None or name in only
     ]
     return f"Here {'; '.join(parts)}." if parts else None
 

@@ -1,6 +1,6 @@
 """A trained model: its coefficients, and how well it does."""
 
-from admit_cli.model.effects import Effect, course, effects, whom
+from admit_cli.model.effects import Effect, effects, shape_in_words, whom
 from admit_cli.model.summary import Scores
 from admit_cli.model.trained import Model
 from admit_cli.support.phrases import chance, counted, percent
@@ -88,7 +88,7 @@ def effects_grid(model: Model, found: list[Effect]) -> Grid:
         ends = f"{effect.labels[0]} → {effect.labels[-1]}"
         chances = " → ".join(chance(effect.chances[end]) for end in (0, -1))
         category = model.schema.categories.get(effect.column)
-        shape = f"{len(category.levels):,} levels" if category else course(effect)
+        shape = f"{len(category.levels):,} levels" if category else shape_in_words(effect)
         rows.append([effect.column, ends, chances, shape])
     note = f"For {whom(found)}, from a number's 5th to its 95th percentile."
     return Grid("", ["Column", "From → to", "Chance", "Shape"], rows, note, {1, 3})

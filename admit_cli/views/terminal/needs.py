@@ -43,7 +43,7 @@ def parts(found: Needs) -> list[Part]:
     if found.given.keys() >= schema.columns.keys():
         title += ", changing one column at a time"
     else:
-        given = [f"{name}={value}" for name, value in schema.spell(found.given).items()]
+        given = schema.pairs(found.given)
         title += f", with {', '.join(given)}" if given else ""
         header, *rows = ([row[0], *row[2:]] for row in [header, *rows])
     note = "The 95% range shows how uncertain the needed value is."

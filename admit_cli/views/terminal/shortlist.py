@@ -3,7 +3,7 @@
 from admit_cli.model.labels import Wording
 from admit_cli.support.phrases import chance
 from admit_cli.tasks.shortlist import Entry, Shortlist
-from admit_cli.views.terminal.answer import basis, interval_text
+from admit_cli.views.terminal.answer import basis, how_many, interval_text
 from admit_cli.views.terminal.layout import Part
 from admit_cli.views.text import Grid, count
 
@@ -22,17 +22,18 @@ def about_bands(found: Shortlist) -> str:
 
 
 def title(found: Shortlist) -> str:
-    given = [f"{name}={value}" for name, value in found.model.schema.spell(found.values).items()]
+    given = found.model.schema.pairs(found.values)
     return f"Chance of {found.model.words.event}" + (f" with {', '.join(given)}" if given else "")
 
 
 def record(found: Shortlist, entry: Entry) -> str:
     """How the level's own applicants fared."""
-    if entry.applicants is None or entry.admitted is None:
-        is_stored = found.model.schema.categories[found.column].applicants
-        return "fewer than five" if is_stored else "not stored"
-    admitted = f"{count(entry.admitted)} of " if found.model.schema.outcome.is_counted else ""
-    return admitted + count(entry.applicants)
+    schema = found.model.schema
+    if not schema.categories[found.column].applicants:
+        return "not stored"
+    if entry.applicants and entry.admitted is not None and schema.outcome.is_counted:
+        return f"{count(entry.admitted)} of {count(entry.applicants)}"
+    return how_many(entry.applicants)
 
 
 def record_heading(found: Shortlist) -> str:
