@@ -176,7 +176,8 @@ def test_part_of_the_training_file_is_no_test():
     assert is_training_data(library.train(past), past, where="exam1>50")
     assert is_training_data(library.train([past, new]), new)
     assert not is_training_data(library.train(past), new, where="exam1>50")
-    assert not is_training_data(library.train(past, where="exam1<70"), past, where="exam1>=70")
+    split = written(PAST.assign(part=np.arange(len(PAST)) % 2), "split.csv")
+    assert not is_training_data(library.train(split, where="part=0"), split, where="part=1")
     table = colleges(900, years=range(2023, 2026))[0]
     model = library.train(years := written(table, "years.csv"))
     assert is_training_data(model, years, where="year=2025")
