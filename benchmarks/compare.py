@@ -67,7 +67,9 @@ def training(bars, work, path, speed, dense_peers=True):
         commands["R"] = shell("Rscript", PEERS / "fit.R", path)
     costs = race(commands, 5)
     gaps = {name: coefficient_gap(name) for name in commands if name != "admit"}
-    report(work, costs, gaps)
+    # No peer, but the part of admit's time that its design rules out saving.
+    alone = min(run("reading", python("read_pandas.py", path)) for _ in range(3))
+    report(work, costs | {"pandas, only reading": alone}, gaps)
     ours = costs.pop("admit")
     bars.at_most(work, "gap from the closest peer's coefficients", min(gaps.values()), AGREEMENT)
     if speed is None:

@@ -1,5 +1,6 @@
 """The process: its start, its exit code, and its end."""
 
+import ctypes
 import gc
 import io
 import logging
@@ -14,6 +15,7 @@ from admit_cli.support.limits import MEGABYTE
 from admit_cli.support.notices import Refusal
 
 REFUSED, INTERRUPTED = 2, 130
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # From malloc.h.
 
 
 def main() -> None:
@@ -52,9 +54,12 @@ def _tune() -> None:
     # Where pyarrow is installed pandas loads it, which takes 40 MB and a quarter of its start.
     if not any("parquet" in word.lower() for word in sys.argv):
         sys.modules.setdefault("pyarrow", None)  # type: ignore[arg-type]
-    # Once glibc has freed a block this large it keeps smaller ones for reuse. Otherwise each
-    # block's buffers go back to the system and return as page faults: half the time of reading.
-    bytes(30 * MEGABYTE)
+    # By default glibc gives each block's buffers back to the system, and they return as page
+    # faults: half the time of reading. With one arena, the fit also reuses what reading freed.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_MMAP_THRESHOLD, 30 * MEGABYTE)
+        mallopt(_TRIM_THRESHOLD, 120 * MEGABYTE)
+        mallopt(_ARENA_MAX, 1)
 
 
 def _run() -> int:

@@ -79,10 +79,6 @@ class Design:
     def applicants(self) -> float:
         return float(self.height if self.weights is None else self.weights.sum())
 
-    @cached_property
-    def sample(self) -> "Design":
-        return self.thinned(SAMPLE_ROWS)
-
     def thinned(self, size: int) -> "Design":
         """About that many rows, or the design itself if it has few more."""
         index = sample_index(self.height, size)

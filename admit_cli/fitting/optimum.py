@@ -10,8 +10,10 @@ from admit_cli.fitting.objective import Objective, log_loss
 from admit_cli.fitting.solvers import Run, Stop, StopRule, minimise
 from admit_cli.model.arrowhead import Covariance, Hessian
 from admit_cli.support.arrays import Floats
+from admit_cli.support.sampling import SAMPLE_ROWS
 
 NEWTON_ITERATIONS = 200
+ROWS_PER_LEVEL = 600
 # A step in which no term moves the log-odds further than this leaves an error near its square.
 SETTLED = 1e-5
 SETTLED_LARGE = 5e-5  # Standard errors keep five digits, and a large file is often spared a pass.
@@ -43,7 +45,10 @@ class Start(NamedTuple):
 
 def warm_start(design: Design, ridge: Floats) -> Start:
     """θ = 0 on a small file; on a large one, the fit to a sample."""
-    sample, zeros = design.sample, np.zeros(design.width)
+    # A level costs a sample little, and needs rows of its own there.
+    levels = design.width - len(design.block(0, 1).rows.numbers)
+    sample = design.thinned(max(SAMPLE_ROWS, min(ROWS_PER_LEVEL * levels, design.height // 10)))
+    zeros = np.zeros(design.width)
     share = sample.applicants / design.applicants
     if not design.is_large or not share:
         return Start(zeros, log_loss(design, ridge)(zeros, True).hessian.inverse())

@@ -102,9 +102,10 @@ class Rows(NamedTuple):
         """X'WX. The products are as precise as the weights: single precision is twice as quick."""
         width, numeric = self.border, self.numeric
         cross = np.zeros((width, width))
-        for slots in self.slots:
-            for term, row in enumerate(self.numbers, 1):
-                cross[term] += np.bincount(slots, row * weights, width)
+        for term, row in enumerate(self.numbers if len(self.slots) else (), 1):
+            weighted = row * weights
+            for slots in self.slots:
+                cross[term] += np.bincount(slots, weighted, width)
         for first, second in combinations(self.slots, 2):
             cross += np.bincount(first * width + second, weights, width**2).reshape(width, width)
         gram, totals = cross + cross.T, self._border_totals(weights.astype(np.float64, copy=False))

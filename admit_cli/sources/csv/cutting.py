@@ -34,7 +34,7 @@ def cut(source: Stream, pending: bytes, layout: Layout) -> Iterator[Cut]:
     line = layout.first_line
     threads = max(2, thread_count())
     # Each column costs pandas a fixed time per block, so wide files take larger ones.
-    most, size = BLOCK_BYTES * min(5, 1 + layout.width // 8), BLOCK_BYTES // 8
+    most, size = BLOCK_BYTES * min(4, 1 + layout.width // 4), BLOCK_BYTES // 8
     ended = False
     while True:
         block, length, is_open = _whole_records(pending, layout.separator, line, ended)
