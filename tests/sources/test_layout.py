@@ -11,7 +11,15 @@ import pandas as pd
 import pytest
 
 from admit_cli.support import limits
-from tests.support import applicants, assert_fits_like, coefficients, notices, refusal, trained
+from tests.support import (
+    applicants,
+    assert_fits_like,
+    coefficients,
+    notices,
+    refusal,
+    scored,
+    trained,
+)
 
 TABLE = applicants()
 CLEAN = TABLE.to_csv(index=False, lineterminator="\n")
@@ -240,3 +248,12 @@ def test_limits_on_lines_and_columns():
 def test_one_word_among_many_numbers_tells_the_encoding(level, encoding):
     table = TABLE.assign(city=["Bern", level] * 60)
     assert_fits_like(trained(table.to_csv(index=False).encode(encoding)), table)
+
+
+@pytest.mark.parametrize("odd", ["TRUE", "absent", "18446744073709551615", "7.5", ""])
+def test_a_block_reads_the_same_in_pieces(odd, monkeypatch):
+    text = lines("exam1,exam2,admitted", *(f"{n % 30},{odd},1" for n in range(60)), *ROWS)
+    model = trained(TABLE)
+    whole = scored(model, text, extrapolate=True)
+    monkeypatch.setattr("admit_cli.sources.csv.parsing.PIECE_CELLS", 20)
+    assert scored(model, text, extrapolate=True) == whole

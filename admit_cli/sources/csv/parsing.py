@@ -1,7 +1,8 @@
 """The values in a block of records, read by pandas."""
 
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any, cast
 
 import numpy as np
@@ -17,6 +18,7 @@ from admit_cli.support.notices import Refusal
 
 _GAP_SPELLINGS = sorted({"NaN", *GAP_WORDS, *map(str.upper, GAP_WORDS)})
 _DECOY = "x"
+PIECE_CELLS = 250_000  # Parsed at a time, so that the buffers stay in the cache.
 
 
 def read_cells(
@@ -39,17 +41,16 @@ def read_cells(
         is_grouped = (
             numbers and layout.notation.settled and sign in text and records.is_grouped_by(mark)
         )
-        frame = _parse(
-            text, layout, numbers, dict.fromkeys(words, kind), mark if is_grouped else None
-        )
-        if len(frame) != len(records.starts) + decoys:
+        kinds = dict.fromkeys(words, kind)
+        columns = _parse(text, layout, numbers, kinds, mark if is_grouped else None)
+        if any(len(column) != len(records.starts) + decoys for column in columns):
             line = records.lines[0]
             raise Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
         return {
-            place: _without_decoy(column.array)
+            place: _without_decoy(column)
             if place in words
-            else Numbers(column.to_numpy()[decoys:])
-            for place, (_, column) in zip(sorted({*numbers, *words}), frame.items(), strict=True)
+            else Numbers(np.asarray(column)[decoys:])
+            for place, column in zip(sorted({*numbers, *words}), columns, strict=True)
         }
 
     cells = parse(numbers, words, "category")
@@ -66,10 +67,10 @@ def _parse(
     numbers: Collection[int],
     words: dict[int, str],
     thousands: str | None,
-) -> pd.DataFrame:
+) -> list[Any]:
     gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
     try:
-        return pd.read_csv(
+        reader: Any = pd.read_csv(
             io.BytesIO(text),
             engine="c",
             sep=r"\s+" if layout.separator == SPACES else layout.separator,
@@ -83,9 +84,24 @@ def _parse(
             skip_blank_lines=False,
             index_col=False,
             low_memory=False,
+            iterator=True,
         )
+        # Making a DataFrame would keep the GIL from the other threads for a quarter of the time,
+        # so the columns are taken from the reader's engine.
+        pieces, rows = [], None if words else PIECE_CELLS // layout.width + 1
+        with reader, suppress(StopIteration):
+            while True:
+                pieces.append(reader._engine.read(rows)[2].values())
     except (pd.errors.ParserError, OverflowError) as error:
         raise Refusal(f"The table cannot be read: {error}") from error
+    return [_joined(column) for column in zip(*pieces, strict=True)]
+
+
+def _joined(pieces: Sequence[Any]) -> Any:
+    if len(pieces) == 1:
+        return pieces[0]
+    are_numbers = all(piece.dtype.kind in "if" for piece in pieces)
+    return np.concatenate(pieces, dtype=None if are_numbers else object)
 
 
 def _without_decoy(column: Any) -> Words:
