@@ -3,8 +3,8 @@
 import math
 import re
 from dataclasses import replace
-from itertools import chain, pairwise
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from admit_cli.model.transform import Transform
 from admit_cli.model.values import spelled
 from admit_cli.preparing.applicants import Applicants
 from admit_cli.preparing.observations import Observations
-from admit_cli.sources.source import PART_LINES
 from admit_cli.support.arrays import Array, Floats, Mask, take_lines
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import listing, number
@@ -50,7 +49,6 @@ class Apart(NamedTuple):
 
 def refuse_decisive_outliers(applicants: Applicants, transform: Transform) -> None:
     _refuse_a_stray_year(applicants)
-    _refuse_files_on_two_scales(applicants)
     ends = [
         end
         for name, column in applicants.schema.numbers.items()
@@ -86,27 +84,6 @@ def _refuse_a_stray_year(applicants: Applicants) -> None:
             f"rest end in {year.years[-2]}. Correct it, or add {option('keep_outliers', True)} if "
             f"it is real."
         )
-
-
-def _refuse_files_on_two_scales(applicants: Applicants) -> None:
-    if len(parts := applicants.source.parts) < 2:
-        return
-    seen = applicants.thinned(SAMPLE_ROWS).seen
-    places = take_lines(seen.lines, np.arange(len(seen.lines))) // PART_LINES
-    for name in applicants.schema.numbers:
-        found = (seen.values[name][places == place] for place in range(len(parts)))
-        ranges: list[tuple[Any, ...]] = sorted(
-            (*np.nanquantile(values.astype(np.float64), [0.05, 0.95]).tolist(), part.label)
-            for values, part in zip(found, parts, strict=True)
-            if len(np.unique(values)) > 2 * SMALLEST_GROUP
-        )
-        for (low, high, label), (above, top, other) in pairwise(ranges):
-            if high < above and top > 2 * high > 0:
-                raise Refusal(
-                    f"{name} lies between {number(low)} and {number(high)} in {label}, but between "
-                    f"{number(above)} and {number(top)} in {other}. Put them on one scale, or add "
-                    f"{option('keep_outliers', True)} if they are."
-                )
 
 
 def _scaled_by_the_rest(applicants: Applicants, ends: list[Apart]) -> dict[str, Linear]:

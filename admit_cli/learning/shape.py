@@ -20,6 +20,7 @@ from admit_cli.learning.pruning import (
 )
 from admit_cli.learning.recency import held_out_years
 from admit_cli.learning.recipe import Recipe
+from admit_cli.learning.scales import refuse_two_scales
 from admit_cli.learning.signs import Signs, signs_of
 from admit_cli.learning.smooth import led_by, retiered, smooth
 from admit_cli.learning.solution import Solution, noted
@@ -76,6 +77,7 @@ def learn_model(applicants: Applicants, recipe: Recipe) -> Model:
 def _check_outliers(applicants: Applicants, transform: Transform, recipe: Recipe) -> None:
     if not recipe.keep_outliers:
         refuse_decisive_outliers(applicants, transform)
+        refuse_two_scales(applicants)
 
 
 def _straight_terms(applicants: Applicants) -> tuple[Applicants, Transform, dict[str, str]]:

@@ -231,3 +231,11 @@ def test_files_on_two_scales_are_asked_about():
     assert library.train([first, second]).summary.rows == 240
     with pytest.raises(Refusal, match="one scale"):
         library.train([first, second.assign(exam1=second.exam1 * 8)])
+
+
+@pytest.mark.parametrize("every", [2, 3])
+def test_two_scales_in_one_column_are_asked_about(every):
+    table = applicants(300)
+    table.loc[::every, "exam1"] /= 25
+    assert "one scale" in refusal(table)
+    assert trained(table, keep_outliers=True).summary.rows == 300
