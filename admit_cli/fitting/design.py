@@ -105,8 +105,17 @@ class Design:
         return Block(start, self.encode(part), self.outcomes[part], weights)
 
     @cached_property
+    def _first_row(self) -> Rows:
+        return self.encode(slice(0, 1))
+
+    @property
+    def level_terms(self) -> int:
+        """Those beside the numeric terms that all rows share."""
+        return self.width - len(self._first_row.numbers)
+
+    @cached_property
     def _block_rows(self) -> int:
-        first = self.encode(slice(0, 1))
+        first = self._first_row
         numeric_terms = len(first.numbers) + (len(first.own.numbers) if first.own else 0)
         return min(BLOCK_ROWS, max(2048, BLOCK_CELLS // (numeric_terms + 1)))
 

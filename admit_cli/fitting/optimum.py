@@ -46,9 +46,8 @@ class Start(NamedTuple):
 def warm_start(design: Design, ridge: Floats) -> Start:
     """θ = 0 on a small file; on a large one, the fit to a sample."""
     # A level costs a sample little, and needs rows of its own there.
-    levels = design.width - len(design.block(0, 1).rows.numbers)
-    sample = design.thinned(max(SAMPLE_ROWS, min(ROWS_PER_LEVEL * levels, design.height // 10)))
-    zeros = np.zeros(design.width)
+    size = max(SAMPLE_ROWS, min(ROWS_PER_LEVEL * design.level_terms, design.height // 10))
+    sample, zeros = design.thinned(size), np.zeros(design.width)
     share = sample.applicants / design.applicants
     if not design.is_large or not share:
         return Start(zeros, log_loss(design, ridge)(zeros, True).hessian.inverse())

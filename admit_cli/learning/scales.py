@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from admit_cli.preparing.applicants import Applicants
+from admit_cli.preparing.observations import Observations
 from admit_cli.sources.source import PART_LINES
 from admit_cli.support.arrays import Array, Floats, take_lines
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import number
-from admit_cli.support.sampling import sample_index
+from admit_cli.support.sampling import SAMPLE_ROWS
 
 FEWEST_VALUES = 10  # Fewer distinct ones are codes, and no scale.
 
@@ -22,8 +23,10 @@ class _Span(NamedTuple):
 
 
 def refuse_two_scales(applicants: Applicants) -> None:
+    files = _by_file(applicants)
     for name in applicants.schema.numbers:
-        for spans in _by_file(applicants, name), _across_a_gap(applicants.samples[name]):
+        by_file = [span for label, seen in files for span in _spans(seen.values[name], label)]
+        for spans in by_file, _across_a_gap(applicants.samples[name]):
             for lower, upper in pairwise(sorted(spans)):
                 if lower.high < upper.low and upper.high > 2 * lower.high > 0:
                     first, second = (
@@ -43,15 +46,13 @@ def _spans(values: Array, where: str) -> list[_Span]:
     return [_Span(low, high, where)]
 
 
-def _by_file(applicants: Applicants, name: str) -> list[_Span]:
+def _by_file(applicants: Applicants) -> list[tuple[str, Observations]]:
+    """A sample of each one's rows, if there are several."""
     if len(parts := applicants.source.parts) < 2:
         return []
-    seen = applicants.seen
-    rows = np.arange(len(seen.lines))[sample_index(len(seen.lines))]
-    values, places = seen.values[name][rows], take_lines(seen.lines, rows) // PART_LINES
-    return [
-        span for n, part in enumerate(parts) for span in _spans(values[places == n], part.label)
-    ]
+    seen = applicants.thinned(SAMPLE_ROWS).seen
+    places = take_lines(seen.lines, np.arange(len(seen.lines))) // PART_LINES
+    return [(part.label, seen.take(np.flatnonzero(places == n))) for n, part in enumerate(parts)]
 
 
 def _across_a_gap(ordered: Floats) -> list[_Span]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from admit_cli.model.labels import Outcome
 from admit_cli.model.spelling import fold, known_instead
-from admit_cli.model.values import Notation, sheet_error, spelled
+from admit_cli.model.values import Notation, far_outside, sheet_error, spelled
 from admit_cli.model.years import YearColumn
 from admit_cli.support.arrays import Array
 from admit_cli.support.notices import Notice, Unusable, option
@@ -52,10 +52,7 @@ class NumberColumn:
         return value
 
     def too_far(self, value: float) -> str:
-        return (
-            f"{self.name} {self.spell(value)} is far outside what the model was trained on "
-            f"({self.seen_range}); if it is right, add {option('extrapolate', True)}"
-        )
+        return far_outside(self.name, self.spell(value), self.seen_range)
 
     def is_far_outside(self, values: Any) -> Any:
         """Further from the training range than that range is wide."""

@@ -50,6 +50,13 @@ def sheet_error(text: str) -> str | None:
     return "is a spreadsheet's error" if _SHEET_ERROR.fullmatch(text) else None
 
 
+def far_outside(name: str, value: str, seen_range: str) -> str:
+    return (
+        f"{name} {value} is far outside what the model was trained on ({seen_range}); if it is "
+        f"right, add {option('extrapolate', True)}"
+    )
+
+
 class Amount(NamedTuple):
     value: float
     unit: str = ""

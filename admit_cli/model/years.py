@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from admit_cli.model.labels import is_blank_label
-from admit_cli.model.values import Notation, spelled
+from admit_cli.model.values import Notation, far_outside, spelled
 from admit_cli.support.arrays import Array
-from admit_cli.support.notices import Unusable, option
+from admit_cli.support.notices import Unusable
 from admit_cli.support.phrases import quoted
 
 # 2024, 2024-25, Fall 2024, FY2024, and term codes such as 202410.
@@ -44,10 +44,7 @@ class YearColumn:
             raise Unusable(f"{self.name} {quoted(text)} is not a calendar year")
         first, last = self.years[0], self.years[-1]
         if not (notation.extrapolate or first - FAR_YEARS <= year <= last + FAR_YEARS):
-            raise Unusable(
-                f"{self.name} {year} is far outside what the model was trained on ({first} to "
-                f"{last}); if it is right, add {option('extrapolate', True)}"
-            )
+            raise Unusable(far_outside(self.name, str(year), f"{first} to {last}"))
         return year
 
     def spell(self, value: float) -> str:

@@ -50,16 +50,18 @@ def refuse_copies(name: str, table: Table, known: Observations) -> None:
     if not max(MANY_VALUES, len(rows) / MOST_COPIES) < len(distinct) < 0.95 * len(rows):
         return
     firsts = rows[np.unique(codes, return_index=True)[1]][codes]
-    later, firsts = rows[rows != firsts], firsts[rows != firsts]
+    is_later = rows != firsts
+    later, firsts = rows[is_later], firsts[is_later]
 
     def is_alike(values: Array) -> bool:
         return bool(np.isclose(values[later], values[firsts], 0, 0, equal_nan=True).mean() >= ALIKE)
 
+    is_beyond_luck = len(later) * np.var(known.outcomes[later]) > 3
+    if not (is_beyond_luck and is_alike(known.outcomes)):
+        return
     others = [n for n in table.columns if n != name and n not in table.overflowed]
     differing = [n for n in others if not is_alike(table.columns[n].values)]
-    outcomes = known.outcomes[later]
-    is_beyond_luck = len(later) * np.var(outcomes) > 3
-    if is_beyond_luck and is_alike(known.outcomes) and len(differing) <= len(others) / 2:
+    if len(differing) <= len(others) / 2:
         apart = f" They differ in {listing(differing)}." if differing else ""
         raise Refusal(
             f"{table.source.label}: rows with the same {name} have the same outcome, as after a "

@@ -73,7 +73,8 @@ def _fewest_digits(cells: Cells) -> float:
     values = cells.values
     if not isinstance(cells, Numbers) or values[0] % 1 > 0 or (values[:50] % 1 > 0).any():
         return math.inf
-    return len(f"{max(np.fmin.reduce(values), 0):.0f}") if np.fmax.reduce(values) > 1 else math.inf
+    low, high = cells.given_ends
+    return len(f"{max(low, 0):.0f}") if high > 1 else math.inf
 
 
 def _narrowed(cells: Cells) -> Cells:

@@ -65,9 +65,11 @@ def _holds_decisions(cells: Cells) -> bool:
 
 def refuse_yield_for_admission(target: str, table: Table, free: Sequence[str]) -> None:
     """Beside a column of offers, "accepted" may be what the applicant did."""
-    offers = [name for name in free if _OFFER.search(fold(name)) and name in table.columns]
-    for name in offers if fold(target).startswith("accept") else ():
-        if two_values(table.columns[name]) is not None:
+    if not fold(target).startswith("accept"):
+        return
+    for name in free:
+        is_offer = _OFFER.search(fold(name)) and name in table.columns
+        if is_offer and two_values(table.columns[name]) is not None:
             raise Refusal(
                 f"Is {target} the decision, or the applicant's reply to {name}? Add "
                 f"{option('target', target)}, or {option('target', name)} with "
@@ -148,7 +150,8 @@ def _about_numbers(table: Table, name: str) -> str:
     cells = table.columns[name]
     if not isinstance(cells, Numbers) or two_values(cells) is not None:
         return ""
-    if np.nanmax(cells.values) <= 1 and np.nanmin(cells.values) >= 0:
+    low, high = cells.given_ends
+    if low >= 0 and high <= 1:
         return "A lone fraction is a typo or a row of averages: mend or remove it. "
     if (cells.values % 1 > 0).any() or (cells.values < 0).any():
         return "Chances must run from 0 to 1, or have a % sign. "

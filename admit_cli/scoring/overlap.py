@@ -24,12 +24,13 @@ def overlap(model: Model, source: Source, overall: Tally, years: Collection[int]
     is_whole = math.isclose(overall.applicants, summary.applicants) and math.isclose(
         overall.mean(overall.log_loss), summary.fitted.log_loss
     )
-    if years:
-        is_part = bool(seen_years) and not (summary.is_filtered and source.selection)
-    elif summary.is_filtered or source.selection:  # Two filters may well choose different rows.
-        is_part = not (summary.is_filtered and source.selection)
-    else:  # The same files, but for the fingerprint, have been replaced by others.
-        is_part = set(source.file_names) != set(summary.files)
+    if summary.is_filtered and source.selection:  # Two filters may well choose different rows.
+        is_part = False
+    elif years:
+        is_part = bool(seen_years)
+    else:  # The same files, unfiltered but with another fingerprint, have been replaced.
+        are_other_files = set(source.file_names) != set(summary.files)
+        is_part = summary.is_filtered or bool(source.selection) or are_other_files
     if is_whole or (is_part and not set(source.file_names).isdisjoint(summary.files)):
         return Overlap(True, f"{OWN_ROWS} Go by its held-out figures, or by a later year's.")
     seen = listing(list(map(str, seen_years)))

@@ -30,14 +30,19 @@ class Numbers:
         return np.isnan(self.values) if math.isnan(self.ends[0]) else None
 
     @property
+    def given_ends(self) -> tuple[float, float]:
+        """The least and the greatest beside any gaps."""
+        if math.isnan(self.ends[0]):
+            return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
+        return self.ends
+
+    @property
     def are_sound(self) -> bool:
         """Finite numbers, and at least one: a column of nothing but `NA` may be a category."""
         if self.values.dtype.kind not in "if":
             return False
-        low, high = self.ends
-        if math.isnan(low):
-            low, high = np.fmin.reduce(self.values), np.fmax.reduce(self.values)
-        return bool(max(high, -low) <= limits.MAGNITUDE)
+        low, high = self.given_ends
+        return max(high, -low) <= limits.MAGNITUDE
 
     def take(self, rows: slice | Array) -> "Numbers":
         return Numbers(self.values[rows], self.unit)

@@ -1,10 +1,11 @@
 """Leave out the rows that an earlier one equals."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from admit_cli.support.arrays import Array, Indices, take_lines
+from admit_cli.support.arrays import Array, Bytes, Indices, take_lines
 from admit_cli.support.phrases import LISTED
 
 if TYPE_CHECKING:
@@ -32,7 +33,10 @@ class Repeats:
     def __init__(self) -> None:
         self.count, self.lines = 0, list[int]()
         self._seen: list[Array] = []  # Sorted runs, each over twice as long as the next.
-        self._filter = np.zeros(1 << (FILTER_BITS - 3), np.uint8)
+
+    @cached_property
+    def _filter(self) -> Bytes:
+        return np.zeros(1 << (FILTER_BITS - 3), np.uint8)
 
     def _maybe_seen(self, fingerprints: Array) -> Indices:
         """Set a bit for each. Only those whose bit was set already need to be searched for."""

@@ -154,8 +154,8 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
 
     mark = ord(layout.separator)
     first, counts = count_before(is_separator, edges), None
-    if (first[1:] - first[:-1] != width - 1).any():
-        counts = np.diff(first) + 1
+    if ((separator_counts := np.diff(first)) != width - 1).any():
+        counts = separator_counts + 1
         long = np.flatnonzero(counts > width)
         surplus = np.flatnonzero(is_separator)[first[long] + width - 1]
         empty = ~_any_content(data, surplus, stops[long], mark)

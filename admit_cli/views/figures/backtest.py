@@ -34,7 +34,6 @@ def figure(found: Backtest) -> Figure:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.set(ylim=(0, None), xlim=(years[0] - 0.6, years[-1] + 0.6))
-    title = found.verdict
-    label(axes, title, "year, forecast from the years before it", found.outcome.words.tally)
+    label(axes, found.verdict, "year, forecast from the years before it", found.outcome.words.tally)
     figure.legend(loc="outside lower center", ncols=4)
     return figure
