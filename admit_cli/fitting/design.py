@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 # Larger blocks fall out of the cache; with smaller ones the threads queue for the GIL.
 BLOCK_ROWS = 65_536
-BLOCK_CELLS = 1 << 20
+BLOCK_CELLS = 1 << 19
 
 
 class Block(NamedTuple):

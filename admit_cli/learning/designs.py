@@ -24,7 +24,7 @@ def design_of(applicants: Applicants, transform: Transform) -> Design:
     if transform.lead:
         order = np.argsort(seen.values[transform.lead.column], kind="stable")
         seen = seen.take(order)
-    names = transform.columns or list(seen.values)[:1]
+    encoder = transform.encoder(seen.values)
     cells = len(seen.lines) * sum(
         term.width for term in transform.terms if term not in transform.indexed
     )
@@ -35,7 +35,7 @@ def design_of(applicants: Applicants, transform: Transform) -> Design:
         key = (index.start, index.stop) if is_kept and isinstance(index, slice) else None
         if key in kept:
             return kept[key]
-        rows = transform.encode({name: seen.values[name][index] for name in names})
+        rows = encoder(index)
         return rows if key is None else kept.setdefault(key, rows)
 
     return Design(encode, seen.outcomes, seen.weights, extents, order)

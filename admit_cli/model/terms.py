@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -35,8 +36,12 @@ class Linear:
     def encode(self, values: Array, out: Floats) -> None:
         if self.fill is not None:
             values = np.where(np.isnan(values), self.fill, values)
-        np.subtract(values, self.centre, out[0], dtype=np.float64)
-        out *= 1 / self.scale
+        standardise(values, self.centre, self.scale, out)
+
+
+def standardise(values: Array, centre: float | Floats, scale: float | Floats, out: Floats) -> None:
+    np.subtract(values, centre, out, dtype=np.float64)
+    out *= 1 / scale
 
 
 @dataclass(frozen=True)
@@ -128,6 +133,14 @@ class Term:
     def columns(self) -> list[str]:
         return [basis.column for basis in self.factors]
 
+    @property
+    def plain(self) -> Linear | None:
+        """Its basis, if it is just a number without gaps."""
+        match self.factors:
+            case (Linear(fill=None) as linear,):
+                return linear
+        return None
+
     def encode(
         self, values: Mapping[str, Array], out: Floats, done: dict[tuple[Basis, ...], Floats]
     ) -> None:
@@ -177,3 +190,8 @@ class Term:
                 kept = tuple(code for place, code in enumerate(codes) if place not in dropped)
                 return replace(self, factors=(Levels(column, kept),))
         return self
+
+
+def spans_of(terms: Sequence[Term], start: int) -> list[tuple[Term, slice]]:
+    edges = pairwise(accumulate((term.width for term in terms), initial=start))
+    return [(term, slice(*edge)) for term, edge in zip(terms, edges, strict=True)]

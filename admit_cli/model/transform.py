@@ -1,9 +1,8 @@
 """From an applicant's columns to a row of the design matrix: learnt once, saved, and replayed."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
 from typing import cast
 
 import numpy as np
@@ -11,15 +10,11 @@ import numpy as np
 from admit_cli.model.own import Own, Places, Tier
 from admit_cli.model.rows import Rows
 from admit_cli.model.schema import Schema
-from admit_cli.model.terms import FIXED, Basis, Curve, Levels, Linear, Term
+from admit_cli.model.stack import Stack
+from admit_cli.model.terms import FIXED, Basis, Curve, Levels, Linear, Term, spans_of
 from admit_cli.support.arrays import Array, Floats, Indices
 
 INTERCEPT = "(intercept)"
-
-
-def _spans(terms: Sequence[Term], start: int) -> list[tuple[Term, slice]]:
-    edges = pairwise(accumulate((term.width for term in terms), initial=start))
-    return [(term, slice(*edge)) for term, edge in zip(terms, edges, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -32,7 +27,7 @@ class Lead:
 
     @cached_property
     def spans(self) -> list[tuple[Term, slice]]:
-        return _spans(self.terms, 0)
+        return spans_of(self.terms, 0)
 
 
 @dataclass(frozen=True)
@@ -46,11 +41,15 @@ class Transform:
     @cached_property
     def spans(self) -> list[tuple[Term, slice]]:
         """Each term of the border, and where its coefficients lie in θ."""
-        return _spans(self.dense + self.indexed, 1)
+        return spans_of(self.dense + self.indexed, 1)
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
-        return self.dense + self.indexed + (self.lead.terms if self.lead else ())
+        return self.dense + self.indexed + self.own_terms
+
+    @property
+    def own_terms(self) -> tuple[Term, ...]:
+        return self.lead.terms if self.lead else ()
 
     @cached_property
     def border(self) -> int:
@@ -104,22 +103,28 @@ class Transform:
 
     def encode(self, values: Mapping[str, Array]) -> Rows:
         """`values` holds each column's numbers (NaN for a gap), level indices or years."""
-        height = len(next(iter(values.values())))
-        done: dict[tuple[Basis, ...], Floats] = {}
+        return self.encoder(values)(slice(None))
 
-        def stacked(terms: Sequence[Term]) -> Floats:
-            numbers, row = np.empty((sum(term.width for term in terms), height)), 0
-            for term in terms:
-                term.encode(values, numbers[row : (row := row + term.width)], done)
-            return numbers
+    def encoder(self, columns: Mapping[str, Array]) -> Callable[[slice | Indices], Rows]:
+        """For encoding some of the rows at a time."""
+        dense, own = (Stack(terms, columns) for terms in (self.dense, self.own_terms))
 
-        numbers, slots = stacked(self.dense), np.empty((len(self.indexed), height), np.intp)
-        for (name, slot_by_level), out in zip(self._slots, slots, strict=True):
-            slot_by_level.take(values[name].astype(np.intp, copy=False), out=out, mode="clip")
-        if not self.lead:
-            return Rows(numbers, slots, self.border)
-        codes = np.minimum(values[self.lead.column].astype(np.intp), len(self.places.widths) - 1)
-        return Rows(numbers, slots, self.border, Own(codes, stacked(self.lead.terms), self.places))
+        def encode(index: slice | Indices) -> Rows:
+            done: dict[tuple[Basis, ...], Floats] = {}
+            numbers = dense.encode(index, done)
+            slots = np.empty((len(self.indexed), numbers.shape[1]), np.intp)
+            for (name, slot_by_level), out in zip(self._slots, slots, strict=True):
+                codes = columns[name][index].astype(np.intp, copy=False)
+                slot_by_level.take(codes, out=out, mode="clip")
+            if not self.lead:
+                return Rows(numbers, slots, self.border)
+            codes = columns[self.lead.column][index].astype(np.intp)
+            codes = np.minimum(codes, len(self.places.widths) - 1)
+            return Rows(
+                numbers, slots, self.border, Own(codes, own.encode(index, done), self.places)
+            )
+
+        return encode
 
     def by_term(self, rows: Rows, theta: Floats) -> list[Floats]:
         """Each term's share of each row's log-odds."""

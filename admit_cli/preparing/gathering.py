@@ -50,7 +50,11 @@ def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -
         pieces.append(lines)
         height += len(lines)
         # Reading runs a few blocks ahead, so the estimate needs some slack.
-        expected = int(1.5 * height / (source.done() or 0.4))
+        expected = int(1.5 * height / ((done := source.done()) or 0.4))
+        if done and len(pieces) == 1:  # A matrix that had to grow would be held twice.
+            floats = [name for name, cells in columns.items() if _needs_floats(cells)]
+            for name, room in zip(floats, np.empty((len(floats), expected)), strict=True):
+                gatherers[name].keep_numbers_in(room)
         for name, cells in columns.items():
             gatherers[name].add(cells, expected)
     if not height:
@@ -77,6 +81,10 @@ def _fewest_digits(cells: Cells) -> float:
     return len(f"{max(low, 0):.0f}") if high > 1 else math.inf
 
 
+def _needs_floats(cells: Cells) -> bool:
+    return isinstance(cells, Numbers) and cells.values.dtype != np.int8
+
+
 def _narrowed(cells: Cells) -> Cells:
     if isinstance(cells, Numbers) and cells.values.dtype.kind == "i":
         low, high = cells.ends
@@ -101,6 +109,9 @@ class _Gatherer:
         self._units: dict[str, int] = {}  # The first row with each.
         self._stretches: list[tuple[bool, int]] = []  # Whether each chunk is words, and its size.
         self.overflowed = False
+
+    def keep_numbers_in(self, room: Array) -> None:
+        self._numbers = _Growing(room)
 
     def add(self, cells: Cells, expected_size: int) -> None:
         if self.overflowed:
@@ -204,8 +215,8 @@ class _Gatherer:
 class _Growing:
     """An array that is appended to. Room that is never written takes no memory."""
 
-    def __init__(self) -> None:
-        self._store: Array = np.empty(0, np.int8)
+    def __init__(self, room: Array | None = None) -> None:
+        self._store = np.empty(0, np.int8) if room is None else room
         self.size = 0
 
     @property

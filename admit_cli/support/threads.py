@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from contextvars import copy_context
 from functools import cached_property
 from queue import Empty, Queue
-from threading import Lock, Thread
+from threading import Event, Lock, Thread
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -67,29 +67,44 @@ def take(queue: Queue[Item]) -> Item:
 def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, a few items ahead.
 
-    `Executor.map` would take in every item first. Here a thread of its own draws the items,
-    so memory stays flat and a finished result never waits for a slow pipe.
+    `Executor.map` would take in every item first. Here each thread draws its own, so memory
+    stays flat and a finished result never waits for a slow pipe.
     """
-    threads, context = thread_count(), copy_context()
-    pool = ThreadPoolExecutor(threads)
-    pending: Queue[Future[Result] | Exception | None] = Queue(threads + 1)
+    threads, drawing, is_left = thread_count(), Lock(), Event()
+    pending: Queue[Future[Result] | Exception | None] = Queue(threads + 2)
 
-    def feed() -> None:
+    def queued() -> Iterator[tuple[Item, Future[Result]]]:
         try:
             for item in items:
-                pending.put(pool.submit(context.copy().run, work, item))
+                pending.put(future := Future[Result]())
+                if is_left.is_set():
+                    return
+                yield item, future
             pending.put(None)
         except Exception as error:
             pending.put(error)
 
+    def draw() -> tuple[Item, Future[Result]] | None:
+        with drawing:
+            return next(jobs, None)
+
+    def serve() -> None:
+        for item, future in iter(draw, None):
+            try:
+                future.set_result(work(item))
+            except BaseException as error:
+                future.set_exception(error)
+
+    jobs = queued()
     with _SERIAL_BLAS:
-        Thread(target=feed, daemon=True).start()
+        for _ in range(threads):
+            Thread(target=copy_context().run, args=[serve], daemon=True).start()
         try:
             while (entry := take(pending)) is not None:
                 if isinstance(entry, Exception):
                     raise entry
                 yield entry.result()
         finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            while not pending.empty():  # Frees the feeder, which then finds the pool shut.
+            is_left.set()
+            while not pending.empty():  # Frees a thread that waits for room.
                 pending.get()
