@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from admit_cli.model.arrowhead import Hessian
 from admit_cli.model.logistic import Losses
-from admit_cli.model.rows import Rows
+from admit_cli.model.rows import Encoder, Rows
 from admit_cli.support.arrays import Array, Floats, Indices
 from admit_cli.support.progress import progress
 from admit_cli.support.sampling import SAMPLE_ROWS, sample_index
@@ -50,12 +50,18 @@ class Block(NamedTuple):
         return float(self.weigh(values).sum())
 
 
+def remembering(encode: Encoder) -> Encoder:
+    """Each block is encoded only once."""
+    block = cache(lambda start, stop: encode(slice(start, stop)))
+    return lambda part: block(part.start, part.stop) if isinstance(part, slice) else encode(part)
+
+
 @dataclass(frozen=True)
 class Design:
     """X is never held whole: each pass encodes the columns again, which costs less than the
     memory would, above all for polynomials."""
 
-    encode: Callable[[slice | Indices], Rows]
+    encode: Encoder
     outcomes: Array
     weights: Array | None
     extents: Floats  # A bound on each term's size.
@@ -86,8 +92,8 @@ class Design:
 
     def subset(self, index: Indices) -> "Design":
         weights = None if self.weights is None else self.weights[index]
-        rows = self.encode(index)  # Once, because gathering scattered rows is slow.
-        return Design(rows.take, self.outcomes[index], weights, self.extents)
+        encode = remembering(lambda part: self.encode(index[part]))  # Gathering rows is slow.
+        return Design(encode, self.outcomes[index], weights, self.extents)
 
     @property
     def is_large(self) -> bool:

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from admit_cli.fitting.design import Design
-from admit_cli.model.rows import Rows
+from admit_cli.fitting.design import Design, remembering
 from admit_cli.model.terms import FIXED
 from admit_cli.model.transform import Transform
 from admit_cli.preparing.applicants import Applicants
-from admit_cli.support.arrays import Indices
 from admit_cli.support.notices import Refusal, option
 
 KEPT_CELLS = 50_000_000  # Curves are slow to encode, so up to this many are encoded only once.
@@ -24,18 +22,10 @@ def design_of(applicants: Applicants, transform: Transform) -> Design:
     if transform.lead:
         order = np.argsort(seen.values[transform.lead.column], kind="stable")
         seen = seen.take(order)
-    encoder = transform.encoder(seen.values)
+    encode = transform.encoder(seen.values)
     cells = len(seen.lines) * sum(
         term.width for term in transform.terms if term not in transform.indexed
     )
-    is_kept = cells <= KEPT_CELLS and any(term.group != FIXED for term in transform.terms)
-    kept: dict[tuple[int, int], Rows] = {}
-
-    def encode(index: slice | Indices) -> Rows:
-        key = (index.start, index.stop) if is_kept and isinstance(index, slice) else None
-        if key in kept:
-            return kept[key]
-        rows = encoder(index)
-        return rows if key is None else kept.setdefault(key, rows)
-
+    if cells <= KEPT_CELLS and any(term.group != FIXED for term in transform.terms):
+        encode = remembering(encode)
     return Design(encode, seen.outcomes, seen.weights, extents, order)

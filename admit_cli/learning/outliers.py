@@ -159,14 +159,20 @@ def _is_off_trend(applicants: Applicants, end: Apart, ends: list[Apart]) -> bool
 
 def _edge_before_far_values(ordered: Floats) -> float | None:
     size = len(ordered)
-    spreads, gaps = ordered[:-1] - ordered[size // 10], np.diff(ordered)
-    for cliff in np.flatnonzero((gaps > 2 * spreads) & (spreads > 0) & (size > 5)).tolist():
-        beyond = size - 1 - cliff
+    if size <= 5:
+        return None
+    base, (least_gap, _), (_, greatest_share) = ordered[size // 10], *GAPS_AND_SHARES
+    # Only a value high in rank, yet low in the range, has room for such a gap after it.
+    first = max(int((1 - greatest_share) * size) - 2, 0)
+    some = ordered[first : ordered.searchsorted(base + (ordered[-1] - base) / least_gap) + 1]
+    spreads, gaps = some[:-1] - base, np.diff(some)
+    for cliff in np.flatnonzero((gaps > least_gap * spreads) & (spreads > 0)).tolist():
+        beyond = size - 1 - first - cliff
         if any(
             gaps[cliff] > times * spreads[cliff] and beyond <= max(share * size, 1)
             for times, share in GAPS_AND_SHARES
         ):
-            return float(ordered[cliff])
+            return float(some[cliff])
     return None
 
 

@@ -1,5 +1,6 @@
 """A block of the design matrix X, and the products that need it."""
 
+from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
@@ -176,3 +177,6 @@ class Rows(NamedTuple):
         for first, second in combinations(self.slots, 2):
             variances += 2 * covariance.take(first * self.border + second) * (first * second > 0)
         return variances
+
+
+Encoder = Callable[[slice | Indices], Rows]  # From where the rows lie in their table.

@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 
 from admit_cli.model.own import Own, Places, Tier
-from admit_cli.model.rows import Rows
+from admit_cli.model.rows import Encoder, Rows
 from admit_cli.model.schema import Schema
 from admit_cli.model.stack import Stack
 from admit_cli.model.terms import FIXED, Basis, Curve, Levels, Linear, Term, spans_of
@@ -105,7 +105,7 @@ class Transform:
         """`values` holds each column's numbers (NaN for a gap), level indices or years."""
         return self.encoder(values)(slice(None))
 
-    def encoder(self, columns: Mapping[str, Array]) -> Callable[[slice | Indices], Rows]:
+    def encoder(self, columns: Mapping[str, Array]) -> Encoder:
         """For encoding some of the rows at a time."""
         dense, own = (Stack(terms, columns) for terms in (self.dense, self.own_terms))
 

@@ -41,12 +41,18 @@ def is_id(name: str, cells: Cells, weights: Floats | None = None) -> bool:
             return bool(counts.max(initial=0) < 2)
         counts = np.sort(counts)[:-1]  # The commonest may be a stand-in for "none".
         return is_personal_name(name) or bool(counts[counts <= 2].sum() >= 0.9 * counts.sum())
-    index = sample_index(len(cells.values))
-    if not _starts_whole(cells) or (some := whole_numbers(cells.take(index))) is None:
+    if not isinstance(cells, Numbers) or not _starts_whole(cells):
         return False
-    sample, rows = np.sort(some), len(cells.values)
+    rows, (low, high) = len(cells.values), cells.given_ends
+    is_named = is_personal_name(name) or is_serial_name(name) or is_code_name(name)
+    counts_up = _counts_up(cells.values[:5_000])
+    if not (is_named or counts_up or high >= LONG_NUMBER or high - low + 1 > 0.9 * rows):
+        return False  # As most are, and with no sample to sort.
+    if (some := whole_numbers(cells.take(sample_index(rows)))) is None:
+        return False
+    sample = np.sort(some)
     distinct, (low, high) = 1 + np.count_nonzero(np.diff(sample)), sample[[0, -1]].astype(float)
-    if is_personal_name(name) or is_serial_name(name) or is_code_name(name):
+    if is_named:
         return bool(
             distinct > (0.9 * len(sample)) or (is_personal_name(name) and distinct > MANY_VALUES)
         )
@@ -55,7 +61,7 @@ def is_id(name: str, cells: Cells, weights: Floats | None = None) -> bool:
     is_long = tenth >= max(LONG_NUMBER, high / 20) and (sample % 10 > 0).mean() > 0.5
     is_shuffled = 0.9 * rows < high - low + 1 < 1.5 * rows and "rank" not in name_words(name)
     is_distinct = distinct > max(MANY_VALUES, 0.99 * len(sample))
-    return bool(is_distinct and (is_long or is_shuffled)) or _counts_up(cells.values[:5_000])
+    return bool(is_distinct and (is_long or is_shuffled)) or counts_up
 
 
 def _counts_up(values: Array) -> bool:

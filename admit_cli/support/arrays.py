@@ -28,3 +28,16 @@ def count_before(mask: Mask, places: Indices) -> Indices:
     counts: Indices = np.cumsum(np.bitwise_count(words), dtype=np.intp).take(index)
     counts -= np.bitwise_count(later)
     return counts
+
+
+def places_of(mask: Mask) -> Indices:
+    """`np.flatnonzero`, twice as quick where no two of eight neighbours are set."""
+    bits = np.packbits(mask, bitorder="little")
+    places = np.flatnonzero(bits != 0)
+    bits = bits.take(places)
+    lower = bits - np.uint8(1)
+    if (bits & lower).any():
+        return np.flatnonzero(mask)
+    places <<= 3
+    places += np.bitwise_count(lower)
+    return places

@@ -9,7 +9,7 @@ from admit_cli.sources.csv.layout import Layout
 from admit_cli.sources.csv.quotes import CR, LF, quote_bounds, unquoted
 from admit_cli.sources.stream import Stream
 from admit_cli.support import limits
-from admit_cli.support.arrays import Bytes, Indices, Mask
+from admit_cli.support.arrays import Bytes, Indices, Mask, places_of
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.threads import thread_count
 
@@ -86,7 +86,7 @@ def _whole_records(
         lone[:-1] &= ~is_end[1:]
         lone[-1] &= ended  # Its line feed may be in the next chunk.
         is_end |= lone
-    breaks = line_ends = np.flatnonzero(is_end)
+    breaks = line_ends = places_of(is_end)
     outside, is_open = None, False
     if b'"' in text:
         bounds = quote_bounds(data, separator)

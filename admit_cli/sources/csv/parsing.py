@@ -18,7 +18,7 @@ from admit_cli.support.notices import Refusal
 
 _GAP_SPELLINGS = sorted({"NaN", *GAP_WORDS, *map(str.upper, GAP_WORDS)})
 _DECOY = "x"
-PIECE_CELLS = 250_000  # Parsed at a time, so that the buffers stay in the cache.
+PIECE_CELLS = 120_000  # Parsed at a time, so that the buffers stay in the cache.
 
 
 def read_cells(
@@ -88,6 +88,7 @@ def _parse(
         )
         # Making a DataFrame would keep the GIL from the other threads for a quarter of the time,
         # so the columns are taken from the reader's engine.
+        reader._engine._reader.trim_after_read = False  # The next piece needs the same room.
         pieces, rows = [], None if words else PIECE_CELLS // layout.width + 1
         with reader, suppress(StopIteration):
             while True:

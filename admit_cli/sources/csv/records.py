@@ -129,8 +129,8 @@ class Records(NamedTuple):
         # Separators and quotes lie below the point in ASCII, or above the digits.
         is_padding = data[:-1] == ord("0")
         is_padding[1:] &= data[:-2] - np.uint8(ord(".")) > 11
+        is_padding &= data[1:] - np.uint8(ord("0")) < 10
         zeros = np.flatnonzero(is_padding)
-        zeros = zeros[data[zeros + 1] - np.uint8(ord("0")) < 10]
         if not len(zeros):
             return set()
         starts = self.starts.take(self.starts.searchsorted(zeros, "right") - 1, mode="clip")
