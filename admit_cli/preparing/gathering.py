@@ -16,6 +16,7 @@ from admit_cli.sources.source import Chunk, Source
 from admit_cli.sources.totals import SUMMARY_ROW
 from admit_cli.support import limits
 from admit_cli.support.arrays import Array, Lines, take_lines
+from admit_cli.support.columns import copy_columns
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import LISTED, quoted
 from admit_cli.support.threads import ordered_map
@@ -55,8 +56,9 @@ def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -
             floats = [name for name, cells in columns.items() if _needs_floats(cells)]
             for name, room in zip(floats, np.empty((len(floats), expected)), strict=True):
                 gatherers[name].keep_numbers_in(room)
-        for name, cells in columns.items():
-            gatherers[name].add(cells, expected)
+        rooms = {name: gatherers[name].add(cells, expected) for name, cells in columns.items()}
+        due = {name: room for name, room in rooms.items() if room is not None}
+        copy_columns(due.values(), (columns[name].values for name in due))
     if not height:
         raise Refusal(f"{source.label} has a header but no rows.")
     lines = range(pieces[0][0], pieces[-1][-1] + 1)
@@ -113,22 +115,24 @@ class _Gatherer:
     def keep_numbers_in(self, room: Array) -> None:
         self._numbers = _Growing(room)
 
-    def add(self, cells: Cells, expected_size: int) -> None:
+    def add(self, cells: Cells, expected_size: int) -> Array | None:
+        """For numbers, returns the room into which the caller is to copy them."""
         if self.overflowed:
-            return
+            return None
         self._stretches.append((isinstance(cells, Words), len(cells.values)))
         if isinstance(cells, Words):
             known = self._texts
             codes = [known.setdefault(text, len(known)) for text in cells.texts]
-            self._codes.extend(cells.spread(codes, np.int32), expected_size)
+            spread = cells.spread(codes, np.int32)
+            self._codes.room_for(spread, expected_size)[:] = spread
             # Names would cost more than all else. Room is left for spellings that fold together.
             self.overflowed = len(known) > 4 * limits.LEVELS and not _mostly_numeric(cells.texts)
-            return
+            return None
         if cells.unit not in self._units:
             first = int(np.argmax(cells.values == cells.values))
             self._units[cells.unit] = self._numbers.size + self._codes.size + first
-        self._numbers.extend(cells.values, expected_size)
         self._ends += cells.ends
+        return self._numbers.room_for(cells.values, expected_size)
 
     def finish(self) -> tuple[Cells, _Stray | None]:
         words = Words(self._codes.array, list(self._texts))
@@ -223,7 +227,7 @@ class _Growing:
     def array(self) -> Array:
         return self._store[: self.size]
 
-    def extend(self, values: Array, expected_size: int) -> None:
+    def room_for(self, values: Array, expected_size: int) -> Array:
         size = self.size + len(values)
         fits = values.dtype == np.int8 or self._store.dtype != np.int8
         if size > len(self._store) or not fits:
@@ -231,8 +235,8 @@ class _Growing:
             larger = np.empty(max(expected_size, size, len(self._store)), kind)
             larger[: self.size] = self.array
             self._store = larger
-        self._store[self.size : size] = values
-        self.size = size
+        room, self.size = self._store[self.size : size], size
+        return room
 
 
 def _mostly_numeric(texts: Sequence[str]) -> bool:

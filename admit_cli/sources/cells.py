@@ -22,7 +22,9 @@ class Numbers:
     @cached_property
     def ends(self) -> tuple[float, float]:
         """The least and the greatest value, or NaN twice if there is a gap."""
-        values = np.array(self.known_ends) if self.known_ends else self.values
+        if known := self.known_ends:
+            return (math.nan, math.nan) if any(map(math.isnan, known)) else (min(known), max(known))
+        values = self.values
         return (float(values.min()), float(values.max())) if len(values) else (0, 0)
 
     @cached_property

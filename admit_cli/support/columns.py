@@ -1,37 +1,47 @@
 """Columns that are neighbouring rows of one matrix, worked on together.
 
 Each NumPy call gives up the GIL. With a call for each column of a wide table, the threads would
-spend half their time in passing it to and fro.
+spend much of their time in passing it to and fro.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from admit_cli.support.arrays import Array, Indices
 
 
 def stretches(columns: Iterable[Array]) -> Iterator[Array]:
-    """Columns of one length, in order and not copied, as the rows of as few matrices as can be."""
-    homes = [_home(column) for column in columns]
-    for _, places in groupby(range(len(homes)), lambda n: (id(homes[n][0]), homes[n][1] - n)):
-        (matrix, row, length), *others = (homes[place] for place in places)
-        yield matrix[row : row + 1 + len(others), :length]
+    """The columns, in order and not copied, as the rows of as few matrices as can be."""
+    for _, group in groupby(enumerate(columns), lambda pair: _alignment(*pair)):
+        first, *others = (column for _, column in group)
+        if others:
+            shape = 1 + len(others), len(first)
+            yield as_strided(first, shape, (_row_bytes(first), *first.strides))
+        else:
+            yield first[None]
 
 
-def _home(column: Array) -> tuple[Array, int, int]:
-    """The matrix in which the column starts a row, that row, and the column's length."""
+def _alignment(place: int, column: Array) -> object:
+    """The same for columns that follow each other in a matrix as they do in the list."""
+    if not (step := _row_bytes(column)):
+        return place
+    start = column.ctypes.data - place * step
+    return id(column.base), start, column.dtype, column.shape, column.strides
+
+
+def _row_bytes(column: Array) -> int:
     matrix = column.base
-    if (
-        isinstance(matrix, np.ndarray)
-        and matrix.size
-        and (matrix.dtype, matrix.strides[1:]) == (column.dtype, column.strides)
-    ):
-        row, offset = divmod(column.ctypes.data - matrix.ctypes.data, matrix.strides[0])
-        if not offset and len(column) <= matrix.shape[1]:
-            return matrix, row, len(column)
-    return column[None], 0, len(column)
+    return matrix.strides[0] if isinstance(matrix, np.ndarray) and matrix.ndim == 2 else 0
+
+
+def copy_columns(targets: Iterable[Array], sources: Iterable[Array]) -> None:
+    sources = iter(sources)
+    for target in stretches(targets):
+        for source in stretches(islice(sources, len(target))):
+            target[: len(source)], target = source, target[len(source) :]
 
 
 def take_rows(columns: Mapping[str, Array], rows: Indices) -> dict[str, Array]:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import repeat
 from typing import Any, cast
 
 import numpy as np
@@ -17,6 +18,7 @@ from admit_cli.sources.csv.splice import splice
 from admit_cli.support.notices import Refusal
 
 _GAP_SPELLINGS = sorted({"NaN", *GAP_WORDS, *map(str.upper, GAP_WORDS)})
+Pieces = Sequence[Any]  # Of one column, as pandas gives them.
 _DECOY = "x"
 PIECE_CELLS = 120_000  # Parsed at a time, so that the buffers stay in the cache.
 
@@ -43,15 +45,12 @@ def read_cells(
         )
         kinds = dict.fromkeys(words, kind)
         columns = _parse(text, layout, numbers, kinds, mark if is_grouped else None)
-        if any(len(column) != len(records.starts) + decoys for column in columns):
+        if sum(map(len, columns[0])) != len(records.starts) + decoys:
             line = records.lines[0]
             raise Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
-        return {
-            place: _without_decoy(column)
-            if place in words
-            else Numbers(np.asarray(column)[decoys:])
-            for place, column in zip(sorted({*numbers, *words}), columns, strict=True)
-        }
+        pieces = dict(zip(sorted({*numbers, *words}), columns, strict=True))
+        cells: dict[int, Cells] = {place: _without_decoy(*pieces.pop(place)) for place in words}
+        return cells | _joined(pieces, decoys)
 
     cells = parse(numbers, words, "category")
     if failed := [place for place in numbers if not cast(Numbers, cells[place]).are_sound]:
@@ -67,7 +66,7 @@ def _parse(
     numbers: Collection[int],
     words: dict[int, str],
     thousands: str | None,
-) -> list[Any]:
+) -> list[Pieces]:
     gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
     try:
         reader: Any = pd.read_csv(
@@ -95,14 +94,22 @@ def _parse(
                 pieces.append(reader._engine.read(rows)[2].values())
     except (pd.errors.ParserError, OverflowError) as error:
         raise Refusal(f"The table cannot be read: {error}") from error
-    return [_joined(column) for column in zip(*pieces, strict=True)]
+    return list(zip(*pieces, strict=True))
 
 
-def _joined(pieces: Sequence[Any]) -> Any:
-    if len(pieces) == 1:
-        return pieces[0]
-    are_numbers = all(piece.dtype.kind in "if" for piece in pieces)
-    return np.concatenate(pieces, dtype=None if are_numbers else object)
+def _joined(columns: dict[int, Pieces], decoys: int) -> dict[int, Numbers]:
+    """The columns of floats go into one matrix, in one call that keeps the GIL."""
+    joined = {}
+    if floats := [p for p, pieces in columns.items() if all(x.dtype == float for x in pieces)]:
+        content = bytearray().join(piece for place in floats for piece in columns[place])
+        shape = len(floats), sum(map(len, columns[floats[0]]))
+        matrix = np.ndarray(shape, float, content)[:, decoys:]
+        ends = np.column_stack([matrix.min(axis=1), matrix.max(axis=1)]).tolist()
+        joined = dict(zip(floats, map(Numbers, matrix, repeat(""), ends), strict=True))
+    for place in columns.keys() - floats:
+        kind = None if all(piece.dtype.kind in "if" for piece in columns[place]) else object
+        joined[place] = Numbers(np.concatenate(columns[place], dtype=kind)[decoys:])
+    return joined
 
 
 def _without_decoy(column: Any) -> Words:
