@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -19,6 +19,12 @@ from admit_cli.support.arrays import Floats
 SHORT, LONG = 1.0, 3.0  # Half-lives, in years.
 ENOUGH_HELD_OUT = 30  # Applicants.
 LEAST_WEIGHT = 0.02  # Old years keep enough weight to be fitted when they are asked about.
+
+
+class _Trial(NamedTuple):
+    half_life: float | None
+    found: Learnt
+    losses: Losses  # Of the years held out.
 
 
 def held_out_years(applicants: Applicants) -> tuple[int, ...]:
@@ -50,26 +56,24 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
         decay = np.maximum(0.5 ** (np.abs(latest - years) / (half_life or math.inf)), LEAST_WEIGHT)
         return np.asarray(decay * (years <= latest))
 
-    def losses(found: Learnt) -> Losses:
-        return Losses.of(rows.times(found.fit.theta), tested.outcomes)
-
-    def past(half_life: float | None, start: Learnt) -> Learnt:
+    def past(half_life: float | None, start: Learnt) -> _Trial:
         before = design.reweighted(weights(previous, half_life))
-        return learn(before, start.priors, start.fit.theta, is_trial=True)
+        found = learn(before, start.priors, start.fit.theta, is_trial=True)
+        return _Trial(half_life, found, Losses.of(rows.times(found.fit.theta), tested.outcomes))
 
-    def beats(shorter: Learnt, longer: Learnt) -> bool:
-        return is_clearly_lower(losses(shorter).loss, losses(longer).loss, tested.weights, 0.002)
+    def beats(shorter: _Trial, longer: _Trial) -> bool:
+        return is_clearly_lower(shorter.losses.loss, longer.losses.loss, tested.weights, 0.002)
 
     middle = past(LONG, Learnt(cast(Priors, rough.priors), rough.fit))
-    chosen: float | None
-    if beats(best := past(SHORT, middle), middle):
-        chosen = SHORT
-    elif beats(middle, best := past(None, middle)):
-        best, chosen = middle, LONG
-    else:
-        chosen = None
+    even = past(None, middle.found)
+    best = middle if beats(middle, even) else even
+    # Where a long half-life does harm, a short one is not worth a fit.
+    if tested.weigh(middle.losses.loss - even.losses.loss).sum() < 0:
+        short = past(SHORT, middle.found)
+        best = short if beats(short, middle) else best
+    chosen = best.half_life
     block = Block(0, rows, tested.outcomes, tested.weights)
-    sums = quality(block, losses(best), fractional)
+    sums = quality(block, best.losses, fractional)
     rate = np.average(design.outcomes, weights=design.reweighted(years <= previous).weights)
     usual = Losses.of(np.full(rows.height, logit(np.clip(rate, 1e-6, 1 - 1e-6))), tested.outcomes)
     guessed = quality(block, usual, fractional)
@@ -80,5 +84,5 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
         chosen,
     )
     weighted = design.reweighted(weights(last, chosen)) if chosen else design
-    priors, fit = learn(weighted, best.priors, best.fit.theta)
+    priors, fit = learn(weighted, best.found.priors, best.found.fit.theta)
     return replace(rough, fit=fit, priors=priors), weighted, last_year
