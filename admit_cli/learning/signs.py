@@ -9,6 +9,7 @@ from admit_cli.learning.solution import Solution
 from admit_cli.model.logistic import Losses
 from admit_cli.preparing.applicants import Applicants
 from admit_cli.support.arrays import Array, Floats
+from admit_cli.support.threads import ordered_map
 
 BINS, MOST_SLOPES = 12, 12
 
@@ -57,7 +58,7 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
     # Products of correlated columns rise and fall together, so they are summed only decorrelated.
     sizes_by_axis, axes = np.linalg.eigh((numbers * curvature) @ numbers.T / curvature.sum())
     apart = (axes / np.sqrt(sizes_by_axis + 0.01)) @ axes.T @ numbers
-    singly, together = (_by_pair(some, residual, curvature) for some in (numbers, apart))
+    singly, together = ordered_map(lambda x: _by_pair(x, residual, curvature), [numbers, apart])
     best_pair = singly.max(initial=0) - 2 * math.log(len(singly) + 1) - 4
     excess = sum(map(_beyond_luck, families)) + max(_beyond_luck(together), best_pair)
     gain = excess / 2 / float(seen.weigh(losses.loss).sum() + 1e-300)
