@@ -21,6 +21,7 @@ BLOCK_ROWS = 140_000
 class Cut(NamedTuple):
     """Whole records, not yet examined."""
 
+    text: bytes  # The data, and the start of the next record.
     data: Bytes
     breaks: Indices  # The last byte of each record.
     outside: Mask | None  # None if there are no quotes.
@@ -51,7 +52,8 @@ def cut(source: Stream, pending: bytes, layout: Layout) -> Iterator[Cut]:
             return
         chunk = read_text(source, size, line, pending)
         ended = not chunk
-        pending += chunk or (b"\n" if pending else b"")
+        # Unlike +, joining lets other threads run.
+        pending = b"".join([pending, chunk or (b"\n" if pending else b"")])
 
 
 def read_text(source: Stream, size: int, line: int, pending: bytes) -> bytes:
@@ -96,6 +98,7 @@ def _whole_records(
         return None, 0, is_open
     length = int(breaks[-1]) + 1
     block = Cut(
+        text,
         data[:length],
         breaks,
         None if outside is None else outside[:length],

@@ -1,8 +1,7 @@
 """The values in a block of records, read by pandas."""
 
 import io
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Sequence
 from itertools import repeat
 from typing import Any, cast
 
@@ -14,7 +13,6 @@ from admit_cli.sources.cells import Cells, Numbers, Words, as_numbers, as_words
 from admit_cli.sources.csv.layout import Layout
 from admit_cli.sources.csv.records import Records
 from admit_cli.sources.csv.separators import SPACES
-from admit_cli.sources.csv.splice import splice
 from admit_cli.support.notices import Refusal
 
 _GAP_SPELLINGS = sorted({"NaN", *GAP_WORDS, *map(str.upper, GAP_WORDS)})
@@ -27,24 +25,10 @@ def read_cells(
     records: Records, layout: Layout, numbers: Collection[int], words: Collection[int]
 ) -> dict[int, Cells]:
     """The cells of the columns at these places. `numbers` is only a hope."""
-    body = records.data
-    if not records.is_whole:
-        body = splice([records.spans, b"\n"], len(records.starts))
 
-    # A header of our own fixes the width, whatever the first row looks like. A first row of our
-    # own stops pandas from turning categories such as 007 and TRUE into numbers and booleans.
     def parse(numbers: Collection[int], words: Collection[int], kind: str) -> dict[int, Cells]:
-        places, decoys = range(layout.width), 1 if words else 0
-        lead = [map(str, places), *[(_DECOY if p in words else "0" for p in places)] * decoys]
-        text = "".join(layout.separator.join(row) + "\n" for row in lead).encode() + body.data
-        # pandas would read 3,5 as 35, so it is told of thousands only where all are sound.
-        mark = layout.notation.other_mark
-        sign = b'"' if mark == layout.separator else mark.encode()
-        is_grouped = (
-            numbers and layout.notation.settled and sign in text and records.is_grouped_by(mark)
-        )
-        kinds = dict.fromkeys(words, kind)
-        columns = _parse(text, layout, numbers, kinds, mark if is_grouped else None)
+        decoys = 1 if words else 0
+        columns = _parse(records, layout, numbers, dict.fromkeys(words, kind))
         if sum(map(len, columns[0])) != len(records.starts) + decoys:
             line = records.lines[0]
             raise Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
@@ -61,40 +45,60 @@ def read_cells(
 
 
 def _parse(
-    text: bytes,
-    layout: Layout,
-    numbers: Collection[int],
-    words: dict[int, str],
-    thousands: str | None,
+    records: Records, layout: Layout, numbers: Collection[int], words: dict[int, str]
 ) -> list[Pieces]:
-    gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
+    bodies = records.bodies(PIECE_CELLS // layout.width + 1)
+    if words:
+        # A first row of our own stops pandas from turning 007 and TRUE into 7 and True.
+        # Categories are parsed in one piece, since each would have its own.
+        decoy = _line((_DECOY if place in words else "0" for place in range(layout.width)), layout)
+        bodies = [np.concatenate([np.frombuffer(decoy, np.uint8), *bodies])]
+    pieces = []
     try:
-        reader: Any = pd.read_csv(
-            io.BytesIO(text),
-            engine="c",
-            sep=r"\s+" if layout.separator == SPACES else layout.separator,
-            decimal=layout.notation.decimal,
-            thousands=thousands,
-            usecols=sorted({*numbers, *words}),
-            dtype={str(place): kind for place, kind in words.items()} or None,
-            na_values=gaps,
-            keep_default_na=False,
-            skipinitialspace=b" " in text,  # It costs a third more time.
-            skip_blank_lines=False,
-            index_col=False,
-            low_memory=False,
-            iterator=True,
-        )
-        # Making a DataFrame would keep the GIL from the other threads for a quarter of the time,
-        # so the columns are taken from the reader's engine.
-        reader._engine._reader.trim_after_read = False  # The next piece needs the same room.
-        pieces, rows = [], None if words else PIECE_CELLS // layout.width + 1
-        with reader, suppress(StopIteration):
-            while True:
-                pieces.append(reader._engine.read(rows)[2].values())
+        with _reader(records, layout, numbers, words) as reader:
+            # Feeding a file and making a DataFrame would keep the GIL from the other threads for
+            # a third of the time. This is how pandas' own threads use its parser.
+            parser = reader._engine._reader
+            parser.trim_after_read = parser.defer_pa_wrap = False
+            for body in bodies:
+                parser.load_buffer(body)
+                pieces.append(parser.read().values())
     except (pd.errors.ParserError, OverflowError) as error:
         raise Refusal(f"The table cannot be read: {error}") from error
     return list(zip(*pieces, strict=True))
+
+
+def _reader(
+    records: Records, layout: Layout, numbers: Collection[int], words: dict[int, str]
+) -> Any:
+    """It has read a header of our own, which fixes the width whatever the first row looks like."""
+    gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
+    # pandas would read 3,5 as 35, so it is told of thousands only where all are sound.
+    mark, text = layout.notation.other_mark, records.block_text
+    sign = b'"' if mark == layout.separator else mark.encode()
+    is_grouped = (
+        numbers and layout.notation.settled and sign in text and records.is_grouped_by(mark)
+    )
+    return pd.read_csv(
+        io.BytesIO(_line(map(str, range(layout.width)), layout)),
+        engine="c",
+        sep=r"\s+" if layout.separator == SPACES else layout.separator,
+        decimal=layout.notation.decimal,
+        thousands=mark if is_grouped else None,
+        usecols=sorted({*numbers, *words}),
+        dtype={str(place): kind for place, kind in words.items()} or None,
+        na_values=gaps,
+        keep_default_na=False,
+        skipinitialspace=b" " in text,  # It costs a third more time.
+        skip_blank_lines=False,
+        index_col=False,
+        low_memory=False,
+        iterator=True,
+    )
+
+
+def _line(cells: Iterable[str], layout: Layout) -> bytes:
+    return f"{layout.separator.join(cells)}\n".encode()
 
 
 def _joined(columns: dict[int, Pieces], decoys: int) -> dict[int, Numbers]:

@@ -15,7 +15,7 @@ from admit_cli.sources.csv.cutting import Cut
 from admit_cli.sources.csv.layout import Layout
 from admit_cli.sources.csv.quotes import CR, LF, QUOTE, SPACE, TAB
 from admit_cli.sources.csv.separators import SPACES
-from admit_cli.sources.csv.splice import Spans
+from admit_cli.sources.csv.splice import Spans, splice
 from admit_cli.sources.totals import SUMMARY_ROW, is_summary_word
 from admit_cli.support.arrays import Bytes, Indices, Lines, Mask, count_before, take_lines
 from admit_cli.support.notices import Refusal
@@ -27,6 +27,7 @@ _MAY_OPEN_A_WORD = (np.arange(256) >= ord("A")) | (np.arange(256) <= QUOTE)
 class Records(NamedTuple):
     """The rows of one block that are not blank."""
 
+    block_text: bytes  # Holds the data, and is quicker to search.
     data: Bytes
     starts: Indices
     stops: Indices  # Before the line end, and before empty fields past the last column.
@@ -48,6 +49,14 @@ class Records(NamedTuple):
             field_counts=None if self.field_counts is None else self.field_counts[rows],
             is_whole=False,
         )
+
+    def bodies(self, rows: int) -> list[Bytes]:
+        """The rows with their line ends and nothing else, so many at a time."""
+        data, starts = self.data, self.starts
+        if not self.is_whole:
+            data = splice([self.spans, b"\n"], len(starts))
+            starts = np.append(0, np.cumsum(self.spans.lengths + 1)[:-1])
+        return np.split(data, starts[rows::rows])
 
     def misshapen(self, layout: Layout) -> dict[int, str]:
         causes, width = {}, layout.width
@@ -166,7 +175,9 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
         bool(ord("-") <= firsts.min() <= firsts.max() <= ord("9"))
         and not "-" <= layout.separator <= "9"
     )
-    records = Records(data, starts, stops, is_separator, lines, counts, is_whole, is_numeric)
+    records = Records(
+        block.text, data, starts, stops, is_separator, lines, counts, is_whole, is_numeric
+    )
     if is_numeric or _is_content(firsts, mark).all():
         return records
     filled = _any_content(data, starts, stops, mark)
