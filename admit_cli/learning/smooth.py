@@ -84,10 +84,9 @@ def led_by(
         return transform.led(LEAD_LEVELS)
     steps = year_steps(applicants.schema)
     curves = [term for term in own if isinstance(term.factors[0], Curve)]
-    slopes = [term for term in own if term not in curves] + (
-        [Term((steps,), OWN_YEARS)] if steps else []
-    )
-    terms = (Term((), pooled_group(name)), *slopes, *curves)
+    slopes = [term for term in own if term not in curves]
+    years = [Term((steps,), OWN_YEARS)] if steps else []
+    terms = (Term((), pooled_group(name)), *years, *slopes, *curves)
     dense, indexed = (
         tuple(term for term in part if term.group != terms[0].group)
         for part in (transform.dense, transform.indexed)

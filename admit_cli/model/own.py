@@ -58,9 +58,11 @@ class Own:
     codes: Indices  # Each row's entry in `places`.
     numbers: Floats  # Own terms by rows. The first is 1.
     places: Places
+    # So many of the first are also the border's first. If more than 1, no row lacks own terms.
+    shared: int = 1
 
     def take(self, index: slice | Array) -> "Own":
-        return Own(self.codes[index], self.numbers[:, index], self.places)
+        return Own(self.codes[index], self.numbers[:, index], self.places, self.shared)
 
     @cached_property
     def order(self) -> Indices | None:

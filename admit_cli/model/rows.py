@@ -112,35 +112,41 @@ class Rows(NamedTuple):
         gram, totals = cross + cross.T, self._border_totals(weights.astype(np.float64, copy=False))
         np.fill_diagonal(gram, totals)
         gram[0] = gram[:, 0] = totals
-        roots = np.sqrt(weights)
-        rooted = np.multiply(self.numbers, roots, dtype=roots.dtype)
-        gram[numeric, numeric] = rooted @ rooted.T  # Times its own transpose is half the work.
+        # The terms that each level repeats are summed from the levels' own products.
+        shared, roots = self.own.shared if self.own else 1, np.sqrt(weights)
+        rest = slice(shared, numeric.stop)
+        rooted = np.multiply(self.numbers[shared - 1 :], roots, dtype=roots.dtype)
+        gram[rest, rest] = rooted @ rooted.T  # Times its own transpose is half the work.
         if not self.own:
             return Hessian(gram)
         touched = self.own.touched() if is_part else self.own.places.whole_arms
-        return Hessian(gram, self._arms(self.own, touched, roots, rooted), touched)
+        arms, sums = self._arms(self.own, touched, roots, rooted)
+        gram[1:shared], gram[:, 1:shared] = sums[1:], sums[1:].T
+        return Hessian(gram, arms, touched)
 
     def _arms(
         self, own: Own, touched: tuple[slice, ...], roots: Floats, rooted: Floats
-    ) -> tuple[Arm, ...]:
+    ) -> tuple[tuple[Arm, ...], Floats]:
+        """The arms, and the shared terms' links summed over the levels."""
         shapes = [
             (s.stop - s.start, t.width) for s, t in zip(touched, own.places.tiers, strict=True)
         ]
         arms = tuple(Arm(np.zeros((n, q, self.border)), np.zeros((n, q, q))) for n, q in shapes)
+        shared, sums = own.shared, np.zeros((own.shared, self.border))
         for rows, numbers, _, arm, rank in own.runs:
-            rank -= touched[arm].start
-            weighted, link = (
-                np.multiply(numbers, roots[rows], dtype=roots.dtype),
-                arms[arm].link[rank],
-            )
-            block = weighted @ weighted.T
+            width, rank = len(numbers), rank - touched[arm].start
+            needed = own.numbers[: max(width, shared), rows]
+            weighted = np.multiply(needed, roots[rows], dtype=roots.dtype)
+            block, link = weighted @ weighted.T, np.zeros((len(weighted), self.border))
             for slots in self.slots:
                 for term, row in enumerate(weighted * roots[rows]):
-                    link[term, 1:] += np.bincount(slots[rows], row, self.border)[1:]
-            link[:, 0] += block[0]
-            link[:, self.numeric] += weighted @ rooted[:, rows].T
-            arms[arm].block[rank] += block
-        return arms
+                    link[term] += np.bincount(slots[rows], row, self.border)
+            link[:, :shared] = block[:, :shared]
+            link[:, shared : self.numeric.stop] = weighted @ rooted[:, rows].T
+            sums += link[:shared]
+            arms[arm].link[rank] += link[:width]
+            arms[arm].block[rank] += block[:width, :width]
+        return arms, sums
 
     def variances(self, covariance: Covariance) -> Floats:
         """x'Cx for each row."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import cast
 
 import numpy as np
@@ -101,6 +102,11 @@ class Transform:
         assert self.lead
         return Places.of(self.lead.tiers, self.border)
 
+    @cached_property
+    def _shared(self) -> int:
+        pairs = zip(self.dense, self.own_terms[1:], strict=False)
+        return 1 + sum(t.width for t, _ in takewhile(lambda p: p[0].factors == p[1].factors, pairs))
+
     def encode(self, values: Mapping[str, Array]) -> Rows:
         """`values` holds each column's numbers (NaN for a gap), level indices or years."""
         return self.encoder(values)(slice(None))
@@ -120,9 +126,8 @@ class Transform:
                 return Rows(numbers, slots, self.border)
             codes = columns[self.lead.column][index].astype(np.intp)
             codes = np.minimum(codes, len(self.places.widths) - 1)
-            return Rows(
-                numbers, slots, self.border, Own(codes, own.encode(index, done), self.places)
-            )
+            theirs = Own(codes, own.encode(index, done), self.places, self._shared)
+            return Rows(numbers, slots, self.border, theirs)
 
         return encode
 

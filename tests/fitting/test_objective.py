@@ -68,10 +68,12 @@ def test_extreme_log_odds_neither_overflow_nor_round_away():
         np.testing.assert_allclose(losses.residual, [-1, 1, -np.exp(-50)])
 
 
-def test_the_arrowhead_matches_the_dense_matrix():
+@pytest.mark.parametrize(("shared", "levels"), [(1, 6), (2, 5), (3, 5)])
+def test_the_arrowhead_matches_the_dense_matrix(shared, levels):
     places = Places.of((Tier((0, 3), 1), Tier((1, 2, 4), 3)), WIDTH)
-    numbers = np.vstack([np.ones(HEIGHT), rng.normal(size=(2, HEIGHT))])
-    rows = ROWS._replace(own=Own(np.arange(HEIGHT) * 6 // HEIGHT, numbers, places))
+    alone = rng.normal(size=(3 - shared, HEIGHT))
+    numbers = np.vstack([np.ones(HEIGHT), ROWS.numbers[: shared - 1], alone])
+    rows = ROWS._replace(own=Own(np.arange(HEIGHT) * levels // HEIGHT, numbers, places, shared))
     matrix, vector = rows.matrix(), rng.normal(size=rows.width)
     dense = np.linalg.inv(matrix.T * WEIGHTS @ matrix + np.eye(rows.width))
     covariance = rows.gram(WEIGHTS).plus(np.ones(rows.width)).inverse()
