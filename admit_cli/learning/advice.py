@@ -11,6 +11,7 @@ from admit_cli.model.schema import NOT_GIVEN, SMALLEST_GROUP, CategoryColumn, Co
 from admit_cli.model.summary import Descent
 from admit_cli.model.trained import Model
 from admit_cli.model.transform import Transform
+from admit_cli.model.years import span_of
 from admit_cli.preparing.applicants import Applicants
 from admit_cli.preparing.levels import count_outcomes
 from admit_cli.preparing.names import about_protected
@@ -160,7 +161,7 @@ def about_years(model: Model) -> Iterator[str]:
         if half_life := model.summary.half_life:
             years = "year" if half_life == 1 else counted(half_life, "year")
             recency = f" A row's weight halves with every {years} of age."
-        span = " to ".join(dict.fromkeys(map(str, (year.years[0], year.years[-1]))))
+        span = span_of(year.years)
         yield (
             f"The year is {year.name} ({span}), so answers are for {year.next}.{recency} "
             f"{option('year', 'none')} reads it as an ordinary column."

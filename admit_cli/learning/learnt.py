@@ -12,7 +12,7 @@ from admit_cli.fitting.evidence import FIRST_SPREAD, Learnt, Priors, learn
 from admit_cli.fitting.folds import no_folds
 from admit_cli.fitting.optimum import Start, converge
 from admit_cli.learning.designs import design_of
-from admit_cli.learning.recency import held_out_years, weigh_years
+from admit_cli.learning.recency import weigh_years
 from admit_cli.learning.recipe import Recipe
 from admit_cli.learning.solution import Solution, modelled
 from admit_cli.model.logistic import Z_95
@@ -110,7 +110,7 @@ def learnt_model(
     applicants, schema = rough.applicants, rough.applicants.schema
     told: dict[str, Any] = {"solver": recipe.solver, "method": "learnt", "pooled": tuple(pooled)}
     weighted = rough.design
-    if held_out_years(applicants):
+    if applicants.held_out_years:
         rough, weighted, last_year = weigh_years(rough)
         told |= {**last_year._asdict(), "held_out_method": "last-year"}
     priors = cast(Priors, rough.priors)

@@ -11,13 +11,10 @@ from admit_cli.fitting.design import Block, Design
 from admit_cli.fitting.evidence import Learnt, Priors, learn
 from admit_cli.learning.solution import LastYear, Solution
 from admit_cli.model.logistic import Losses, logit
-from admit_cli.model.schema import SMALLEST_GROUP
 from admit_cli.model.years import YearColumn
-from admit_cli.preparing.applicants import Applicants
 from admit_cli.support.arrays import Floats
 
 SHORT, LONG = 1.0, 3.0  # Half-lives, in years.
-ENOUGH_HELD_OUT = 30  # Applicants.
 LEAST_WEIGHT = 0.02  # Old years keep enough weight to be fitted when they are asked about.
 
 
@@ -25,18 +22,6 @@ class _Trial(NamedTuple):
     half_life: float | None
     found: Learnt
     losses: Losses  # Of the years held out.
-
-
-def held_out_years(applicants: Applicants) -> tuple[int, ...]:
-    """The last, with those before it if it is only partly entered. None may be possible."""
-    if not (year := applicants.schema.year):
-        return ()
-    seen, count = applicants.seen, 0.0
-    for place in range(len(year.years) - 1, 0, -1):
-        count += seen.count(seen.values[year.name] == year.years[place])
-        if count >= (ENOUGH_HELD_OUT if place > 1 else SMALLEST_GROUP):
-            return year.years[place:]
-    return ()
 
 
 def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
@@ -47,7 +32,7 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
         rough.applicants.schema.outcome.is_chance,
     )
     years = seen.values[year.name] if design.order is None else seen.values[year.name][design.order]
-    held_out = held_out_years(rough.applicants)
+    held_out = rough.applicants.held_out_years
     previous, last = year.years[-len(held_out) - 1], year.years[-1]
     tested = seen.take(np.flatnonzero(seen.values[year.name] > previous))
     rows = rough.transform.encode(tested.values | {year.name: np.full(len(tested.lines), previous)})

@@ -18,7 +18,6 @@ from admit_cli.learning.pruning import (
     require_rows_for,
     without_constants,
 )
-from admit_cli.learning.recency import held_out_years
 from admit_cli.learning.recipe import Recipe
 from admit_cli.learning.scales import refuse_two_scales
 from admit_cli.learning.signs import Signs, signs_of
@@ -64,7 +63,7 @@ def learn_model(applicants: Applicants, recipe: Recipe) -> Model:
     chosen = curved or line
     if trial is not applicants:
         # Weighing the years goes on from the trial's fit, so it needs no other.
-        onward = carried_over if held_out_years(applicants) else learnt
+        onward = carried_over if applicants.held_out_years else learnt
         chosen = onward(applicants, retiered(applicants, chosen.transform), chosen)
     groups = {term.group for term in chosen.transform.terms}
     pooled = [name for name in applicants.schema.columns if pooled_group(name) in groups]

@@ -7,9 +7,9 @@ import numpy as np
 
 from admit_cli.learning.solution import Solution
 from admit_cli.model.logistic import Losses
+from admit_cli.model.terms import YEARS
 from admit_cli.preparing.applicants import Applicants
 from admit_cli.support.arrays import Array, Floats
-from admit_cli.support.threads import ordered_map
 
 BINS, MOST_SLOPES = 12, 12
 
@@ -40,7 +40,9 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
         )
         return _chi_squared(scores, information)
 
-    bends, numbers = {}, np.clip(rows.numbers, -4, 4)
+    # No curve, pair or own slope is made of the years' steps.
+    may_bend = transform.per_coefficient(lambda term: term.group != YEARS, 0)[rows.numeric] > 0
+    bends, numbers = {}, np.clip(rows.numbers[may_bend], -4, 4)
     numbers -= (numbers @ curvature / curvature.sum())[:, None]
     for name in transform.linears:
         sample = trial.samples[name]
@@ -58,7 +60,7 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
     # Products of correlated columns rise and fall together, so they are summed only decorrelated.
     sizes_by_axis, axes = np.linalg.eigh((numbers * curvature) @ numbers.T / curvature.sum())
     apart = (axes / np.sqrt(sizes_by_axis + 0.01)) @ axes.T @ numbers
-    singly, together = ordered_map(lambda x: _by_pair(x, residual, curvature), [numbers, apart])
+    singly, together = (_by_pair(some, residual, curvature) for some in (numbers, apart))
     best_pair = singly.max(initial=0) - 2 * math.log(len(singly) + 1) - 4
     excess = sum(map(_beyond_luck, families)) + max(_beyond_luck(together), best_pair)
     gain = excess / 2 / float(seen.weigh(losses.loss).sum() + 1e-300)
@@ -66,10 +68,9 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
 
 
 def _by_pair(numbers: Floats, residual: Floats, curvature: Floats) -> Floats:
-    pairs, squares = np.triu_indices(len(numbers), 1), numbers**2
-    return _chi_squared(
-        ((numbers * residual) @ numbers.T)[pairs], ((squares * curvature) @ squares.T)[pairs]
-    )
+    pairs, rooted = np.triu_indices(len(numbers), 1), numbers * np.sqrt(curvature)
+    rooted *= numbers
+    return _chi_squared(((numbers * residual) @ numbers.T)[pairs], (rooted @ rooted.T)[pairs])
 
 
 def _chi_squared(scores: Array, information: Array) -> Floats:

@@ -1,6 +1,7 @@
 """The column that holds each applicant's calendar year."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,7 +45,7 @@ class YearColumn:
             raise Unusable(f"{self.name} {quoted(text)} is not a calendar year")
         first, last = self.years[0], self.years[-1]
         if not (notation.extrapolate or first - FAR_YEARS <= year <= last + FAR_YEARS):
-            raise Unusable(far_outside(self.name, str(year), f"{first} to {last}"))
+            raise Unusable(far_outside(self.name, str(year), span_of(self.years)))
         return year
 
     def spell(self, value: float) -> str:
@@ -56,3 +57,8 @@ class YearColumn:
         return np.asarray(
             np.abs(years - seen.take(seen.searchsorted(years, "right") - 1, mode="clip"))
         )
+
+
+def span_of(years: Sequence[int]) -> str:
+    """`2019 to 2024`, or `2024`."""
+    return " to ".join(map(str, dict.fromkeys([years[0], years[-1]])))

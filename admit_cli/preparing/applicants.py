@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from admit_cli.model.schema import Schema
+from admit_cli.model.schema import SMALLEST_GROUP, Schema
 from admit_cli.model.terms import Linear
 from admit_cli.model.values import Notation
 from admit_cli.model.years import YearColumn
@@ -31,6 +31,8 @@ from admit_cli.support.phrases import counted
 from admit_cli.support.sampling import sample_index
 from admit_cli.support.threads import ordered_map
 
+ENOUGH_HELD_OUT = 30  # Applicants.
+
 
 @dataclass(frozen=True, eq=False)
 class Applicants:
@@ -54,6 +56,18 @@ class Applicants:
     @cached_property
     def standard(self) -> dict[str, Linear]:
         return {name: standard_linear(linear, self.seen) for name, linear in self.robust.items()}
+
+    @cached_property
+    def held_out_years(self) -> tuple[int, ...]:
+        """The last, with those before it if it is only partly entered. None may be possible."""
+        if not (year := self.schema.year):
+            return ()
+        seen, count = self.seen, 0.0
+        for place in range(len(year.years) - 1, 0, -1):
+            count += seen.count(seen.values[year.name] == year.years[place])
+            if count >= (ENOUGH_HELD_OUT if place > 1 else SMALLEST_GROUP):
+                return year.years[place:]
+        return ()
 
     def keeping(self, names: Collection[str], notices: Sequence[str] = ()) -> "Applicants":
         return replace(self, schema=self.schema.keeping(names), notices=[*self.notices, *notices])

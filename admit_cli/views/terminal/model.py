@@ -3,6 +3,7 @@
 from admit_cli.model.effects import Effect, effects, shape_in_words, whom
 from admit_cli.model.summary import Scores
 from admit_cli.model.trained import Model
+from admit_cli.model.years import span_of
 from admit_cli.support.phrases import chance, counted, percent
 from admit_cli.views.terminal.coefficients import coefficient_grid, scaling_sentence
 from admit_cli.views.terminal.layout import Part
@@ -36,7 +37,7 @@ def performance_grid(model: Model) -> Grid:
     rows, note = [row("The applicants trained on", summary.fitted)], "Lower log loss is better."
     guess = "Always guessing the"
     if summary.held_out and (years := summary.held_out_years):
-        span = " to ".join(map(str, dict.fromkeys([years[0], years[-1]])))
+        span = span_of(years)
         rows.append(row(f"{span}, from the years before", summary.held_out))
         guess = "Guessing those years'"
         note = f"Expect the last year's figures on next year's applicants. {note}"
