@@ -102,6 +102,11 @@ class Rows(NamedTuple):
     def gram(self, weights: Floats, is_part: bool = False) -> Hessian:
         """X'WX. The products are as precise as the weights: single precision is twice as quick."""
         width, numeric = self.border, self.numeric
+        if 0 < (levels := width - numeric.stop) <= len(self.numbers) // 2:
+            # Beside many numbers, a few levels are quicker as columns than by counting.
+            is_level = self.slots[:, None] == np.arange(width - levels, width)[:, None]
+            numbers = np.concatenate([self.numbers, is_level.any(axis=0)])
+            return self._replace(numbers=numbers, slots=self.slots[:0]).gram(weights, is_part)
         cross = np.zeros((width, width))
         for term, row in enumerate(self.numbers if len(self.slots) else (), 1):
             weighted = row * weights

@@ -25,6 +25,9 @@ class Stack:
         self._width, self._any_column = sum(t.width for t in terms), next(iter(columns.values()))
         spans = spans_of(terms, 0)
         self._stretches = list(_stretches_among(spans, columns))
+        self._filled = [
+            (t.plain, span.start) for t, span in spans if t.plain and t.plain.fill is not None
+        ]
         self._others = [(term, span) for term, span in spans if not term.plain]
         self._columns = {name: columns[name] for term, _ in self._others for name in term.columns}
 
@@ -33,6 +36,8 @@ class Stack:
         numbers = np.empty((self._width, len(self._any_column[index])))
         for span, values, centres, scales in self._stretches:
             standardise(values[:, index], centres, scales, numbers[span])
+        for linear, row in self._filled:
+            linear.fill_gaps(numbers[row])
         some = {name: column[index] for name, column in self._columns.items()}
         for term, span in self._others:
             term.encode(some, numbers[span], done)

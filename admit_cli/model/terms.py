@@ -34,9 +34,13 @@ class Linear:
     width = 1
 
     def encode(self, values: Array, out: Floats) -> None:
-        if self.fill is not None:
-            values = np.where(np.isnan(values), self.fill, values)
         standardise(values, self.centre, self.scale, out)
+        self.fill_gaps(out[0])
+
+    def fill_gaps(self, standardised: Floats) -> None:
+        if self.fill is not None:
+            gaps = np.flatnonzero(np.isnan(standardised))
+            standardised[gaps] = (self.fill - self.centre) * (1 / self.scale)
 
 
 def standardise(values: Array, centre: float | Floats, scale: float | Floats, out: Floats) -> None:
@@ -135,9 +139,9 @@ class Term:
 
     @property
     def plain(self) -> Linear | None:
-        """Its basis, if it is just a number without gaps."""
+        """Its basis, if it is just a number."""
         match self.factors:
-            case (Linear(fill=None) as linear,):
+            case (Linear() as linear,):
                 return linear
         return None
 

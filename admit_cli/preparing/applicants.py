@@ -89,6 +89,7 @@ class Applicants:
 
 
 def prepare(table: Table, roles: Roles, labels: Labels, choices: Choices) -> Applicants:
+    """The table is spent: rows that are left out are written over."""
     source, notation = table.source, table.source.notation
     table.refuse_strays([roles.target, roles.weight, *roles.out_of])
     outcome, said = learn_outcome(table, roles.target, roles.out_of, labels)
@@ -174,5 +175,5 @@ def _keeping(table: Table, known: Observations, kept: Mask) -> tuple[Table, Obse
         raise Refusal(f"No row of {table.source.label} has both an outcome and a weight above 0.")
     if kept.all():
         return table, known
-    rows = np.flatnonzero(kept)
-    return table.take(rows), known.take(rows)
+    known = known.take(np.flatnonzero(kept))
+    return table.closed_up(kept), known

@@ -11,7 +11,6 @@ from admit_cli.model.years import YearColumn
 from admit_cli.preparing.faults import Faults
 from admit_cli.sources.cells import Cells, Numbers, as_words
 from admit_cli.support.arrays import Array, Floats, Indices, Lines, Mask, take_lines
-from admit_cli.support.columns import take_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +24,7 @@ class Observations:
 
     def take(self, rows: Indices) -> "Observations":
         return Observations(
-            take_rows(self.values, rows),
+            {name: values[rows] for name, values in self.values.items()},
             self.outcomes[rows],
             None if self.weights is None else self.weights[rows],
             take_lines(self.lines, rows),

@@ -9,12 +9,12 @@ import numpy as np
 
 from admit_cli.model.spelling import fold, is_padded, tidy
 from admit_cli.model.values import Notation
-from admit_cli.sources.cells import Cells, Numbers, Words
+from admit_cli.sources.cells import Cells, Words
 from admit_cli.sources.source import Source
 from admit_cli.support.arrays import Indices, Lines, Mask, take_lines
-from admit_cli.support.columns import take_rows
 from admit_cli.support.notices import Refusal
 from admit_cli.support.phrases import LISTED
+from admit_cli.support.threads import ordered_map
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +28,21 @@ class Table:
     overflowed: frozenset[str]  # Too many levels to keep. Only their first rows are here.
 
     def take(self, rows: Indices) -> "Table":
-        whole = {n: c for n, c in self.columns.items() if n not in self.overflowed}
-        taken = take_rows({name: cells.values for name, cells in whole.items()}, rows)
-        columns = self.columns | {
-            n: Words(taken[n], c.texts) if isinstance(c, Words) else Numbers(taken[n], c.unit)
-            for n, c in whole.items()
-        }
+        columns = {n: c if n in self.overflowed else c.take(rows) for n, c in self.columns.items()}
+        return replace(self, columns=columns, lines=take_lines(self.lines, rows))
+
+    def closed_up(self, kept: Mask) -> "Table":
+        """Only those rows. They move up within the columns, so this table is spent."""
+        rows = np.flatnonzero(kept)
+
+        def close_up(name: str) -> Cells:
+            if name in self.overflowed:
+                return self.columns[name]
+            cells = self.columns[name]
+            cells.values[: len(rows)] = cells.values[kept]
+            return cells.take(slice(len(rows)))
+
+        columns = dict(zip(self.columns, ordered_map(close_up, self.columns), strict=True))
         return replace(self, columns=columns, lines=take_lines(self.lines, rows))
 
     def keeping(self, names: Collection[str | None]) -> "Table":

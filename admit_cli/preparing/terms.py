@@ -18,9 +18,8 @@ def polynomial(
     schema: Schema, linears: Mapping[str, Linear], degree: int, may_lead: bool
 ) -> Transform:
     """Each number and its gaps, their products up to `degree`, and each level but the first."""
-    plain: list[Basis] = []
-    for name, column in schema.numbers.items():
-        plain += [linears[name], Gap(name)] if column.has_gaps else [linears[name]]
+    plain: list[Basis] = [linears[name] for name in schema.numbers]
+    plain += [Gap(name) for name, column in schema.numbers.items() if column.has_gaps]
     levels = [Levels(n, tuple(range(1, len(c.levels)))) for n, c in schema.categories.items()]
     count = sum(basis.width for basis in [*plain, *levels]) - len(schema.numbers)
     count += math.comb(len(schema.numbers) + degree, degree)

@@ -4,13 +4,13 @@ Each NumPy call gives up the GIL. With a call for each column of a wide table, t
 spend much of their time in passing it to and fro.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, groupby, islice
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from admit_cli.support.arrays import Array, Indices
+from admit_cli.support.arrays import Array
 
 
 def stretches(columns: Iterable[Array]) -> Iterator[Array]:
@@ -42,12 +42,3 @@ def copy_columns(targets: Iterable[Array], sources: Iterable[Array]) -> None:
     for target in stretches(targets):
         for source in stretches(islice(sources, len(target))):
             target[: len(source)], target = source, target[len(source) :]
-
-
-def take_rows(columns: Mapping[str, Array], rows: Indices) -> dict[str, Array]:
-    """Neighbours stay neighbours."""
-    rooms = (np.empty((len(some), len(rows)), some.dtype) for some in stretches(columns.values()))
-    return {
-        name: column.take(rows, out=room, mode="wrap")  # The default mode would buffer.
-        for (name, column), room in zip(columns.items(), chain.from_iterable(rooms), strict=True)
-    }

@@ -93,3 +93,10 @@ def test_many_wide_levels_invert_as_their_dense_matrix_does():
     expected, vector = np.linalg.inv(matrix.T @ matrix), rng.normal(size=matrix.shape[1])
     assert hessian.inverse().diagonal() == pytest.approx(expected.diagonal())
     assert hessian.inverse() @ vector == pytest.approx(expected @ vector)
+
+
+def test_a_few_levels_beside_many_numbers():
+    slots = np.array([rng.choice([0, 9, 10], HEIGHT), rng.choice([0, 11], HEIGHT)])
+    rows = Rows(rng.normal(size=(8, HEIGHT)), slots, 12)
+    matrix = rows.matrix()
+    np.testing.assert_allclose(rows.gram(WEIGHTS).border, matrix.T * WEIGHTS @ matrix, atol=1e-9)

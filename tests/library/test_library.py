@@ -112,3 +112,11 @@ def test_the_public_names_are_those_on_the_page():
     page = (TOP / "docs" / "library.md").read_text(encoding="utf-8")
     assert set(re.findall(r"\badmit\.(\w+)", page)) - {"joblib"} == set(dir(admit_cli))
     assert all(getattr(admit_cli, name) is getattr(library, name) for name in dir(admit_cli))
+
+
+def test_leaving_rows_out_does_not_touch_the_callers_frame():
+    table = applicants(200).astype(float).assign(campus=["north", "south"] * 100)
+    table.loc[3, "admitted"] = table.loc[5, "exam1"] = float("nan")
+    before = table.copy(deep=True)
+    assert library.train(table).summary.rows == 198
+    assert table.equals(before)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from admit_cli.support.arrays import places_of
-from admit_cli.support.columns import copy_columns, stretches, take_rows
+from admit_cli.support.columns import copy_columns, stretches
 from tests.support import assert_fits_like, trained
 
 HEIGHT = 5
@@ -29,12 +29,9 @@ def test_stretches_hold_the_same_columns(picks):
     assert [(c.dtype, c.tolist()) for c in found] == [(c.dtype, c.tolist()) for c in columns]
 
 
-def test_neighbours_make_one_stretch_and_stay_neighbours():
-    columns = dict(enumerate(columns_from([(1, 0), (1, 1), (1, 2), (0, 3), (3, 1), (3, 2)])))
-    taken = take_rows(columns, np.array([4, 0]))
-    assert [c.tolist() for c in taken.values()] == [[c[4], c[0]] for c in columns.values()]
-    for some in columns, taken:
-        assert [len(matrix) for matrix in stretches(some.values())] == [3, 1, 2]
+def test_neighbours_make_one_stretch():
+    columns = columns_from([(1, 0), (1, 1), (1, 2), (0, 3), (3, 1), (3, 2)])
+    assert [len(matrix) for matrix in stretches(columns)] == [3, 1, 2]
 
 
 @given(picks, st.integers(0, 12))

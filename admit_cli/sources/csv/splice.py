@@ -72,22 +72,25 @@ def _copy_spans(out: Bytes, places: Indices, spans: Spans, slack: int) -> None:
 
 
 def fingerprints(spans: Spans) -> Array:
-    """A 64-bit hash of each span, taken eight bytes at a time."""
+    """A 64-bit hash of each span: the sum of its 8-byte words, each scrambled by its place."""
     data, starts, lengths = spans
-    words = _windows(np.append(data, np.zeros(8, np.uint8)), 8).view("<u8")
-    hashes, rows = lengths.astype(np.uint64), np.flatnonzero(lengths)
-    state, starts, lengths = hashes[rows], starts[rows], lengths[rows]
-    while len(rows):
-        word, is_last = words[starts], lengths <= 8
-        if is_ending := is_last.any():
-            word <<= (8 * np.maximum(8 - lengths, 0)).astype(np.uint64)
-        state ^= word
-        for _ in range(2):
-            state *= np.uint64(0x9E3779B97F4A7C15)
-            state ^= state >> np.uint64(32)
-        starts, lengths = starts + 8, lengths - 8
-        if is_ending:
-            hashes[rows] = state
-            rest = np.flatnonzero(~is_last)
-            rows, state, starts, lengths = rows[rest], state[rest], starts[rest], lengths[rest]
+    size = 8 * min(int(1.25 * lengths.sum() / (len(lengths) or 1)) // 8 + 1, 64)  # At a time.
+    windows = _windows(np.append(data, np.zeros(size, np.uint8)), size)
+    masks = (np.tri(size + 1, size, -1, np.uint8) * np.uint8(255)).view("<u8")  # By length.
+    hashes, rows = _scrambled(lengths.astype(np.uint64), np.uint64(1)), np.arange(len(starts))
+    for start in range(0, int(lengths.max(initial=0)), size):
+        rows = rows[lengths[rows] > start]
+        words = windows[starts[rows] + start].view("<u8").reshape(len(rows), -1)
+        words &= masks.take(lengths[rows] - start, axis=0, mode="clip")
+        places = np.arange(start, start + size, 8, dtype=np.uint64) + np.uint64(3)
+        hashes[rows] += np.einsum("ij->i", _scrambled(words, places))
     return hashes
+
+
+def _scrambled(words: Array, odd: Array | np.uint64) -> Array:
+    """In place, and one to one. 0 stays 0, so padding adds nothing."""
+    for factor in odd * np.array([0x9E3779B97F4A7C15], np.uint64), np.uint64(0xD6E8FEB86659FD93):
+        words ^= words >> np.uint64(32)
+        words *= factor
+    words ^= words >> np.uint64(32)
+    return words
