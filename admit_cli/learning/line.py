@@ -104,7 +104,7 @@ def line_model(solution: Solution, recipe: Recipe) -> Model:
     }
     if fitted.separators:
         names = transform.names(applicants.schema)
-        at_fault = [names[index] for index in fitted.separators if index]
+        at_fault = [name for index, name in names.items() if index and index in fitted.separators]
         notices.append(about_separation(_one_sided(applicants) or at_fault))
         told |= {"solver": "bfgs", "method": "firth"}
     elif recipe.is_textbook:
