@@ -161,9 +161,10 @@ def _edge_before_far_values(ordered: Floats) -> float | None:
     size = len(ordered)
     if size <= 5:
         return None
-    base, (least_gap, _), (_, greatest_share) = ordered[size // 10], *GAPS_AND_SHARES
+    base, least_gap = ordered[size // 10], min(times for times, _ in GAPS_AND_SHARES)
+    most_beyond = max(math.ceil(share * size) for _, share in GAPS_AND_SHARES)
     # Only a value high in rank, yet low in the range, has room for such a gap after it.
-    first = max(int((1 - greatest_share) * size) - 2, 0)
+    first = size - 1 - most_beyond
     some = ordered[first : ordered.searchsorted(base + (ordered[-1] - base) / least_gap) + 1]
     spreads, gaps = some[:-1] - base, np.diff(some)
     for cliff in np.flatnonzero((gaps > least_gap * spreads) & (spreads > 0)).tolist():

@@ -58,7 +58,8 @@ class Own:
     codes: Indices  # Each row's entry in `places`.
     numbers: Floats  # Own terms by rows. The first is 1.
     places: Places
-    # So many of the first are also the border's first. If more than 1, no row lacks own terms.
+    # How many own terms, from the intercept on, equal the border's terms in the same places.
+    # It may exceed 1 only if every training row's level has own terms.
     shared: int = 1
 
     def take(self, index: slice | Array) -> "Own":

@@ -101,12 +101,30 @@ class Rows(NamedTuple):
 
     def gram(self, weights: Floats, is_part: bool = False) -> Hessian:
         """X'WX. The products are as precise as the weights: single precision is twice as quick."""
-        width, numeric = self.border, self.numeric
-        if 0 < (levels := width - numeric.stop) <= len(self.numbers) // 2:
-            # Beside many numbers, a few levels are quicker as columns than by counting.
-            is_level = self.slots[:, None] == np.arange(width - levels, width)[:, None]
-            numbers = np.concatenate([self.numbers, is_level.any(axis=0)])
-            return self._replace(numbers=numbers, slots=self.slots[:0]).gram(weights, is_part)
+        # Beside many numbers, a few levels are quicker as numbers too than by counting.
+        if 0 < self.border - self.numeric.stop <= len(self.numbers) // 2:
+            return self._with_levels_as_numbers().gram(weights, is_part)
+        gram, roots = self._counted_gram(weights), np.sqrt(weights)
+        # Terms 0 to `shared` recur in each level, whose products are summed to give theirs.
+        shared = self.own.shared if self.own else 1
+        rest = slice(shared, self.numeric.stop)
+        rooted = np.multiply(self.numbers[shared - 1 :], roots, dtype=roots.dtype)  # Of the rest.
+        gram[rest, rest] = rooted @ rooted.T  # Times its own transpose is half the work.
+        if not self.own:
+            return Hessian(gram)
+        touched = self.own.touched() if is_part else self.own.places.whole_arms
+        arms, sums = self._arms(self.own, touched, roots, rooted)
+        gram[1:shared], gram[:, 1:shared] = sums[1:], sums[1:].T
+        return Hessian(gram, arms, touched)
+
+    def _with_levels_as_numbers(self) -> "Rows":
+        is_level = self.slots[:, None] == np.arange(self.numeric.stop, self.border)[:, None]
+        numbers = np.concatenate([self.numbers, is_level.any(axis=0)])
+        return self._replace(numbers=numbers, slots=self.slots[:0])
+
+    def _counted_gram(self, weights: Floats) -> Floats:
+        """The border's X'WX, where it involves the intercept or an indexed level."""
+        width = self.border
         cross = np.zeros((width, width))
         for term, row in enumerate(self.numbers if len(self.slots) else (), 1):
             weighted = row * weights
@@ -117,17 +135,7 @@ class Rows(NamedTuple):
         gram, totals = cross + cross.T, self._border_totals(weights.astype(np.float64, copy=False))
         np.fill_diagonal(gram, totals)
         gram[0] = gram[:, 0] = totals
-        # The terms that each level repeats are summed from the levels' own products.
-        shared, roots = self.own.shared if self.own else 1, np.sqrt(weights)
-        rest = slice(shared, numeric.stop)
-        rooted = np.multiply(self.numbers[shared - 1 :], roots, dtype=roots.dtype)
-        gram[rest, rest] = rooted @ rooted.T  # Times its own transpose is half the work.
-        if not self.own:
-            return Hessian(gram)
-        touched = self.own.touched() if is_part else self.own.places.whole_arms
-        arms, sums = self._arms(self.own, touched, roots, rooted)
-        gram[1:shared], gram[:, 1:shared] = sums[1:], sums[1:].T
-        return Hessian(gram, arms, touched)
+        return gram
 
     def _arms(
         self, own: Own, touched: tuple[slice, ...], roots: Floats, rooted: Floats

@@ -51,7 +51,8 @@ def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -
         pieces.append(lines)
         height += len(lines)
         # Reading runs a few blocks ahead, so the estimate needs some slack.
-        expected = int(1.5 * height / ((done := source.done()) or 0.4))
+        done = source.done()
+        expected = int(1.5 * height / (done or 0.4))
         if done and len(pieces) == 1:  # A matrix that had to grow would be held twice.
             floats = [name for name, cells in columns.items() if _needs_floats(cells)]
             for name, room in zip(floats, np.empty((len(floats), expected)), strict=True):

@@ -43,11 +43,11 @@ def is_id(name: str, cells: Cells, weights: Floats | None = None) -> bool:
         return is_personal_name(name) or bool(counts[counts <= 2].sum() >= 0.9 * counts.sum())
     if not isinstance(cells, Numbers) or not _starts_whole(cells):
         return False
-    rows, (low, high) = len(cells.values), cells.given_ends
+    rows, (least, greatest) = len(cells.values), cells.given_ends
     is_named = is_personal_name(name) or is_serial_name(name) or is_code_name(name)
     counts_up = _counts_up(cells.values[:5_000])
-    if not (is_named or counts_up or high >= LONG_NUMBER or high - low + 1 > 0.9 * rows):
-        return False  # As most are, and with no sample to sort.
+    if not (is_named or counts_up or greatest >= LONG_NUMBER or greatest - least + 1 > 0.9 * rows):
+        return False  # Its ends rule out all that follows, so no sample need be sorted.
     if (some := whole_numbers(cells.take(sample_index(rows)))) is None:
         return False
     sample = np.sort(some)

@@ -18,6 +18,7 @@ def polynomial(
     schema: Schema, linears: Mapping[str, Linear], degree: int, may_lead: bool
 ) -> Transform:
     """Each number and its gaps, their products up to `degree`, and each level but the first."""
+    # The numbers come together, so that they can be encoded together.
     plain: list[Basis] = [linears[name] for name in schema.numbers]
     plain += [Gap(name) for name, column in schema.numbers.items() if column.has_gaps]
     levels = [Levels(n, tuple(range(1, len(c.levels)))) for n, c in schema.categories.items()]

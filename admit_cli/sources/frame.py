@@ -68,6 +68,10 @@ def open_frame(frame: object, given: Input, expected: Expected) -> FrameSource:
         raise Refusal(f"Give a DataFrame or a path, not {type(frame).__name__}.")
     if not frame.shape[1]:
         raise Refusal("The DataFrame has no columns.")
+    for place, kind in enumerate(frame.dtypes):
+        if isinstance(kind, np.dtype) and not kind.isnative:  # pandas cannot work on these.
+            frame = frame.copy(deep=False)
+            frame.isetitem(place, frame.iloc[:, place].to_numpy().astype(kind.newbyteorder()))
     is_numbered = frame.columns.equals(pd.RangeIndex(frame.shape[1]))
     names = [" ".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
     return FrameSource(frame, None if is_numbered else names, given.label, given, expected)

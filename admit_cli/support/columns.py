@@ -41,4 +41,5 @@ def copy_columns(targets: Iterable[Array], sources: Iterable[Array]) -> None:
     sources = iter(sources)
     for target in stretches(targets):
         for source in stretches(islice(sources, len(target))):
-            target[: len(source)], target = source, target[len(source) :]
+            target[: len(source)] = source
+            target = target[len(source) :]

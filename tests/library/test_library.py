@@ -120,3 +120,10 @@ def test_leaving_rows_out_does_not_touch_the_callers_frame():
     before = table.copy(deep=True)
     assert library.train(table).summary.rows == 198
     assert table.equals(before)
+
+
+def test_a_frame_in_the_other_byte_order():
+    table = applicants(100).astype(float)
+    swapped = table.astype(table.exam1.dtype.newbyteorder())
+    assert library.train(swapped).theta == pytest.approx(library.train(table).theta)
+    assert not swapped.exam1.dtype.isnative

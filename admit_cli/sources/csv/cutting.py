@@ -21,7 +21,7 @@ BLOCK_ROWS = 140_000
 class Cut(NamedTuple):
     """Whole records, not yet examined."""
 
-    text: bytes  # The data, and the start of the next record.
+    block_text: bytes  # Starts with the data, and is quicker to search.
     data: Bytes
     breaks: Indices  # The last byte of each record.
     outside: Mask | None  # None if there are no quotes.

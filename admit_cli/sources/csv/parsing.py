@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Collection, Iterable, Sequence
-from itertools import repeat
 from typing import Any, cast
 
 import numpy as np
@@ -13,6 +12,7 @@ from admit_cli.sources.cells import Cells, Numbers, Words, as_numbers, as_words
 from admit_cli.sources.csv.layout import Layout
 from admit_cli.sources.csv.records import Records
 from admit_cli.sources.csv.separators import SPACES
+from admit_cli.support.arrays import Bytes
 from admit_cli.support.notices import Refusal
 
 _GAP_SPELLINGS = sorted({"NaN", *GAP_WORDS, *map(str.upper, GAP_WORDS)})
@@ -27,13 +27,18 @@ def read_cells(
     """The cells of the columns at these places. `numbers` is only a hope."""
 
     def parse(numbers: Collection[int], words: Collection[int], kind: str) -> dict[int, Cells]:
-        decoys = 1 if words else 0
-        columns = _parse(records, layout, numbers, dict.fromkeys(words, kind))
+        bodies, decoys = records.bodies(PIECE_CELLS // layout.width + 1), 0
+        if words:
+            # A first row of our own stops pandas from turning 007 and TRUE into 7 and True.
+            # There is then a single piece, since each would have categories of its own.
+            decoy = _line((_DECOY if p in words else "0" for p in range(layout.width)), layout)
+            bodies, decoys = [np.concatenate([np.frombuffer(decoy, np.uint8), *bodies])], 1
+        columns = _parse(_reader(records, layout, numbers, dict.fromkeys(words, kind)), bodies)
         if sum(map(len, columns[0])) != len(records.starts) + decoys:
             line = records.lines[0]
             raise Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
         pieces = dict(zip(sorted({*numbers, *words}), columns, strict=True))
-        cells: dict[int, Cells] = {place: _without_decoy(*pieces.pop(place)) for place in words}
+        cells: dict[int, Cells] = {place: _without_decoy(pieces.pop(place)[0]) for place in words}
         return cells | _joined(pieces, decoys)
 
     cells = parse(numbers, words, "category")
@@ -44,22 +49,14 @@ def read_cells(
     return cells
 
 
-def _parse(
-    records: Records, layout: Layout, numbers: Collection[int], words: dict[int, str]
-) -> list[Pieces]:
-    bodies = records.bodies(PIECE_CELLS // layout.width + 1)
-    if words:
-        # A first row of our own stops pandas from turning 007 and TRUE into 7 and True.
-        # Categories are parsed in one piece, since each would have its own.
-        decoy = _line((_DECOY if place in words else "0" for place in range(layout.width)), layout)
-        bodies = [np.concatenate([np.frombuffer(decoy, np.uint8), *bodies])]
-    pieces = []
+def _parse(reader: Any, bodies: Iterable[Bytes]) -> list[Pieces]:
+    """Drive the parser as pandas' own threads do. Reading a file object, and making a DataFrame,
+    would keep the other threads waiting for the GIL a third of the time."""
+    parser, pieces = reader._engine._reader, []
+    parser.trim_after_read = False  # The next piece needs the same room.
+    parser.defer_pa_wrap = False  # Text is to come as an array.
     try:
-        with _reader(records, layout, numbers, words) as reader:
-            # Feeding a file and making a DataFrame would keep the GIL from the other threads for
-            # a third of the time. This is how pandas' own threads use its parser.
-            parser = reader._engine._reader
-            parser.trim_after_read = parser.defer_pa_wrap = False
+        with reader:
             for body in bodies:
                 parser.load_buffer(body)
                 pieces.append(parser.read().values())
@@ -102,14 +99,14 @@ def _line(cells: Iterable[str], layout: Layout) -> bytes:
 
 
 def _joined(columns: dict[int, Pieces], decoys: int) -> dict[int, Numbers]:
-    """The columns of floats go into one matrix, in one call that keeps the GIL."""
+    """The columns of floats go into one matrix, in one call however many they are."""
     joined = {}
     if floats := [p for p, pieces in columns.items() if all(x.dtype == float for x in pieces)]:
         content = bytearray().join(piece for place in floats for piece in columns[place])
         shape = len(floats), sum(map(len, columns[floats[0]]))
         matrix = np.ndarray(shape, float, content)[:, decoys:]
         ends = np.column_stack([matrix.min(axis=1), matrix.max(axis=1)]).tolist()
-        joined = dict(zip(floats, map(Numbers, matrix, repeat(""), ends), strict=True))
+        joined = {place: Numbers(matrix[n], known_ends=ends[n]) for n, place in enumerate(floats)}
     for place in columns.keys() - floats:
         kind = None if all(piece.dtype.kind in "if" for piece in columns[place]) else object
         joined[place] = Numbers(np.concatenate(columns[place], dtype=kind)[decoys:])

@@ -27,7 +27,7 @@ _MAY_OPEN_A_WORD = (np.arange(256) >= ord("A")) | (np.arange(256) <= QUOTE)
 class Records(NamedTuple):
     """The rows of one block that are not blank."""
 
-    block_text: bytes  # Holds the data, and is quicker to search.
+    block_text: bytes
     data: Bytes
     starts: Indices
     stops: Indices  # Before the line end, and before empty fields past the last column.
@@ -176,7 +176,7 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
         and not "-" <= layout.separator <= "9"
     )
     records = Records(
-        block.text, data, starts, stops, is_separator, lines, counts, is_whole, is_numeric
+        block.block_text, data, starts, stops, is_separator, lines, counts, is_whole, is_numeric
     )
     if is_numeric or _is_content(firsts, mark).all():
         return records

@@ -74,7 +74,8 @@ def _copy_spans(out: Bytes, places: Indices, spans: Spans, slack: int) -> None:
 def fingerprints(spans: Spans) -> Array:
     """A 64-bit hash of each span: the sum of its 8-byte words, each scrambled by its place."""
     data, starts, lengths = spans
-    size = 8 * min(int(1.25 * lengths.sum() / (len(lengths) or 1)) // 8 + 1, 64)  # At a time.
+    usual = int(1.25 * lengths.sum() / (len(lengths) or 1))  # Most spans are no longer.
+    size = min(usual // 8 * 8 + 8, 512)  # Bytes at a time, in whole words.
     windows = _windows(np.append(data, np.zeros(size, np.uint8)), size)
     masks = (np.tri(size + 1, size, -1, np.uint8) * np.uint8(255)).view("<u8")  # By length.
     hashes, rows = _scrambled(lengths.astype(np.uint64), np.uint64(1)), np.arange(len(starts))
@@ -82,8 +83,8 @@ def fingerprints(spans: Spans) -> Array:
         rows = rows[lengths[rows] > start]
         words = windows[starts[rows] + start].view("<u8").reshape(len(rows), -1)
         words &= masks.take(lengths[rows] - start, axis=0, mode="clip")
-        places = np.arange(start, start + size, 8, dtype=np.uint64) + np.uint64(3)
-        hashes[rows] += np.einsum("ij->i", _scrambled(words, places))
+        odd = np.arange(start + 3, start + size, 8, dtype=np.uint64)  # One for each place.
+        hashes[rows] += np.einsum("ij->i", _scrambled(words, odd))
     return hashes
 
 
