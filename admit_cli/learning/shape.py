@@ -35,6 +35,7 @@ from admit_cli.support.phrases import listing
 SMOOTH_FROM = 500  # Applicants.
 SMOOTH_GAIN = 0.005  # The share by which the held-out log loss must fall.
 TRIAL_ROWS, TRIAL_ROWS_PER_LEVEL, MOST_TRIAL_ROWS = 20_000, 200, 200_000
+CONFIRMING_ROWS = 60_000
 ALWAYS_TRIED = 2_000  # Above this many rows, the residuals must first show some promise.
 
 
@@ -118,7 +119,7 @@ def _smooth_if_better(
 ) -> tuple[Solution | None, list[str]]:
     """The smooth fit to the trial's rows if it is to be used, and any notice."""
     signs, count = signs_of(line, trial), applicants.seen.count()
-    if recipe.shape == "auto" and not _shows_promise(applicants, line, signs):
+    if recipe.shape == "auto" and not _shows_promise(applicants, trial, line, signs):
         return None, []
     many = [name for name, column in applicants.schema.categories.items() if len(column.levels) > 2]
     curved = smooth(trial, pooled_terms(applicants, plain, [*reasons, *many]), line, signs)
@@ -141,11 +142,16 @@ def _smooth_if_better(
     ]
 
 
-def _shows_promise(applicants: Applicants, line: Solution, signs: Signs) -> bool:
+def _shows_promise(applicants: Applicants, trial: Applicants, line: Solution, signs: Signs) -> bool:
     if len(applicants.seen.lines) <= ALWAYS_TRIED:
         return True
     # Shrinking the terms can win back up to about half a unit of loss for each.
-    return signs.gain + line.transform.width / applicants.seen.count() >= 0.4 * SMOOTH_GAIN
+    needed = 0.4 * SMOOTH_GAIN - line.transform.width / applicants.seen.count()
+    if signs.gain < needed:
+        return False
+    # Correlated columns share their luck, and a wide trial is slow. Real signs outlast more rows.
+    is_in_doubt = line.applicants is not trial and len(trial.seen.lines) < CONFIRMING_ROWS
+    return not is_in_doubt or signs_of(line, applicants.thinned(CONFIRMING_ROWS)).gain >= needed
 
 
 def _figures(trial: Applicants, after: Floats, before: Floats) -> str:

@@ -128,3 +128,24 @@ def test_correlated_columns_show_a_pair_only_where_there_is_one():
         )
         model = library.train(table.assign(admitted=rng.random(20_000) < chances))
         assert model.to_dict()["shape"] == shape
+
+
+def test_a_lucky_sample_of_correlated_columns_starts_no_smooth_trial(monkeypatch):
+    rng, rows = np.random.default_rng(21), 130_000
+    columns = 0.3 * rng.normal(size=(30, rows)) + rng.normal(size=rows)
+    table = pd.DataFrame(columns.T).add_prefix("x")
+    table["admitted"] = rng.random(rows) < expit(columns[0])
+    monkeypatch.setattr("admit_cli.learning.shape.smooth", lambda *_: pytest.fail("It was tried."))
+    assert library.train(table).summary.shape == "line"
+
+
+def test_many_years_do_not_drown_the_signs_of_own_slopes(monkeypatch):
+    rng, rows, gains = np.random.default_rng(0), 30_000, []
+    college, year = rng.integers(150, size=rows), rng.integers(2005, 2025, rows)
+    table = pd.DataFrame({"college": college, "year": year, "score": rng.normal(size=rows)})
+    table["admitted"] = rng.random(rows) < expit(rng.normal(1, 0.25, 150)[college] * table.score)
+    monkeypatch.setattr(
+        "admit_cli.learning.shape._shows_promise", lambda *given: gains.append(given[-1].gain)
+    )
+    library.train(table, categorical=["college"])
+    assert gains[0] > 0.004
