@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from admit_cli.fitting.gram import gram
 from admit_cli.model.arrowhead import Hessian
 from admit_cli.model.logistic import Losses
 from admit_cli.model.rows import Encoder, Rows
@@ -42,7 +43,7 @@ class Block(NamedTuple):
 
     def gram(self, weights: Array) -> Hessian:
         """The first block's is whole, and the others are added to it."""
-        return self.rows.gram(weights, is_part=self.start > 0)
+        return gram(self.rows, weights, is_part=self.start > 0)
 
     def sum(self, values: Array) -> float:
         if self.weights is None and values.dtype == bool:

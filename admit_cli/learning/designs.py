@@ -20,7 +20,8 @@ def design_of(applicants: Applicants, transform: Transform) -> Design:
             f"{option('degree')}."
         )
     if transform.lead:
-        order = np.argsort(seen.values[transform.lead.column], kind="stable")
+        keys = filter(None, [transform.shared_steps, transform.lead])
+        order = np.lexsort([seen.values[key.column] for key in keys])
         seen = seen.take(order)
     encode = transform.encoder(seen.values)
     cells = len(seen.lines) * sum(

@@ -45,7 +45,7 @@ def pooled_terms(applicants: Applicants, plain: Transform, pooled: Collection[st
         if name in pooled or (plain.lead and plain.lead.column == name)
     ]
     if steps := year_steps(schema):
-        terms.insert(0, Term((steps,), YEARS))  # First, for `Own.shared`.
+        terms.insert(0, Term((steps,), YEARS))  # First, to be shared.
     indexed = [t for t in terms if isinstance(t.factors[0], Levels) and t.width > DENSE_LEVELS]
     return Transform(tuple(term for term in terms if term not in indexed), tuple(indexed))
 

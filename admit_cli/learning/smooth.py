@@ -85,7 +85,7 @@ def led_by(
     steps = year_steps(applicants.schema)
     curves = [term for term in own if isinstance(term.factors[0], Curve)]
     slopes = [term for term in own if term not in curves]
-    years = [Term((steps,), OWN_YEARS)] if steps else []  # First, for `Own.shared`.
+    years = [Term((steps,), OWN_YEARS)] if steps else []  # First, to be shared.
     terms = (Term((), pooled_group(name)), *years, *slopes, *curves)
     dense, indexed = (
         tuple(term for term in part if term.group != terms[0].group)

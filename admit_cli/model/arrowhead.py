@@ -5,10 +5,10 @@ Eliminating the blocks keeps time and memory in step with the number of levels.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,20 +22,20 @@ class Arm(NamedTuple):
     block: Floats  # Levels by own terms by own terms.
 
 
-def invert(matrix: Floats, solve: Callable[..., Any] = np.linalg.inv) -> Floats:
+def invert(matrix: Floats) -> Floats:
     """The inverse of one dense Hessian or a stack of them, whatever the units of the terms."""
     scale = np.maximum(np.diagonal(matrix, 0, -2, -1), 1e-200) ** -0.5
     scales = scale[..., None] * scale[..., None, :]
     # A diagonal a few roundings above 1 lets a singular matrix give a huge step, not an error.
     identity = np.eye(matrix.shape[-1], dtype=bool)
-    inverse: Floats = solve(np.where(identity, 1 + 2e-15, matrix * scales)) * scales
+    inverse: Floats = np.linalg.inv(np.where(identity, 1 + 2e-15, matrix * scales)) * scales
     return inverse
 
 
 def _by_halves(stack: Floats) -> Floats:
     """For many small positive definite matrices, products are quicker than LAPACK's inverse."""
     if (half := stack.shape[-1] // 2) < 5 or len(stack) < 20:
-        return np.asarray(np.linalg.inv(stack), np.float64)
+        return invert(stack)
     first, between, inverse = (
         _by_halves(stack[:, :half, :half]),
         stack[:, :half, half:],
@@ -47,6 +47,12 @@ def _by_halves(stack: Floats) -> Floats:
     inverse[:, half:, :half] = corner.mT
     inverse[:, :half, :half] = first - corner @ link.mT
     return inverse
+
+
+def _plus_diagonal(matrix: Floats, diagonal: Floats) -> Floats:
+    total = matrix.copy()
+    np.einsum("...ii->...i", total)[:] += diagonal
+    return total
 
 
 def _split(vector: Floats, border: Floats, arms: Sequence[Arm]) -> tuple[Floats, list[Floats]]:
@@ -117,10 +123,10 @@ class Hessian:
         """With this added to the diagonal."""
         head, parts = _split(ridge, self.border, self.arms)
         arms = (
-            Arm(link, block + part[:, None] * np.eye(part.shape[1]))
+            Arm(link, _plus_diagonal(block, part))
             for (link, block), part in zip(self.arms, parts, strict=True)
         )
-        return replace(self, border=self.border + np.diag(head), arms=tuple(arms))
+        return replace(self, border=_plus_diagonal(self.border, head), arms=tuple(arms))
 
     def diagonal(self) -> Floats:
         blocks = (arm.block.diagonal(0, 1, 2).ravel() for arm in self.arms)
@@ -130,7 +136,7 @@ class Hessian:
         """What the border is left with once each level has had its say, and the inverse's arms."""
         border, arms = self.border.copy(), []
         for link, block in self.arms:
-            inverse = invert(block, _by_halves)
+            inverse = _by_halves(block)
             arms.append(Arm(inverse @ link, inverse))
             border -= _flat(link).T @ _flat(arms[-1].link)
         return border, tuple(arms)

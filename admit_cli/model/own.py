@@ -1,6 +1,6 @@
 """The part of a block of X that holds each level's own terms, for the leading category."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -18,6 +18,16 @@ class Tier:
     width: int
 
 
+class Run(NamedTuple):
+    """Neighbouring rows of one level."""
+
+    rows: slice
+    width: int
+    terms: slice  # In θ.
+    arm: int
+    rank: int
+
+
 class Places(NamedTuple):
     """By level: where its own terms lie. The last entry stands for every level that has none."""
 
@@ -26,10 +36,6 @@ class Places(NamedTuple):
     starts: Indices  # In θ.
     arms: Indices
     ranks: Indices  # Within the arm.
-
-    @property
-    def whole_arms(self) -> tuple[slice, ...]:
-        return tuple(slice(0, len(tier.codes)) for tier in self.tiers)
 
     @classmethod
     def of(cls, tiers: tuple[Tier, ...], start: int) -> "Places":
@@ -42,28 +48,51 @@ class Places(NamedTuple):
             start += len(ranks) * tier.width
         return cls(tiers, *table)
 
+    def coefficients(self, theta: Floats, count: int) -> Floats:
+        """The first own terms by levels: each level's θ, and 0 where it has no such term."""
+        terms = np.arange(count)[:, None]
+        return np.asarray(theta.take(self.starts + terms, mode="clip") * (terms < self.widths))
 
-class Run(NamedTuple):
-    """Neighbouring rows of one level."""
-
-    rows: slice
-    numbers: Floats  # Its own terms by those rows.
-    terms: slice  # In θ.
-    arm: int
-    rank: int
+    def runs(self, codes: Indices, skipped: int = 0) -> list[Run]:
+        """For the own terms after the first `skipped`. Levels that have none are left out."""
+        edges = _edges(codes)
+        facts = (column[codes[edges[:-1]]].tolist() for column in self[1:])
+        return [
+            Run(slice(*rows), width - skipped, slice(at + skipped, at + width), arm, rank)
+            for rows, width, at, arm, rank in zip(pairwise(edges.tolist()), *facts, strict=True)
+            if width > skipped
+        ]
 
 
 @dataclass(frozen=True, eq=False)
 class Own:
+    """The border and the own terms both start with the intercept and any steps between years.
+
+    Those shared terms depend on the period alone, so they are looked up and not held by row.
+    """
+
     codes: Indices  # Each row's entry in `places`.
-    numbers: Floats  # Own terms by rows. The first is 1.
+    periods: Indices
+    shared: Floats  # Shared terms by periods.
+    numbers: Floats  # The other own terms by rows.
     places: Places
-    # How many own terms, from the intercept on, equal the border's terms in the same places.
-    # It may exceed 1 only if every training row's level has own terms.
-    shared: int = 1
 
     def take(self, index: slice | Array) -> "Own":
-        return Own(self.codes[index], self.numbers[:, index], self.places, self.shared)
+        codes, periods = self.codes[index], self.periods[index]
+        return replace(self, codes=codes, periods=periods, numbers=self.numbers[:, index])
+
+    def all_numbers(self) -> Floats:
+        """Every own term by rows."""
+        return np.concatenate([self.shared.take(self.periods, 1), self.numbers])
+
+    @cached_property
+    def cells(self) -> Indices:
+        """Each row's level and period, as one number."""
+        return self.codes * len(self.shared.T) + self.periods
+
+    @cached_property
+    def cell_edges(self) -> Indices:
+        return _edges(self.cells)
 
     @cached_property
     def order(self) -> Indices | None:
@@ -74,31 +103,39 @@ class Own:
 
     @cached_property
     def runs(self) -> list[Run]:
-        edges = np.flatnonzero(np.diff(self.codes, prepend=-1, append=-1))
-        facts = (column[self.codes[edges[:-1]]].tolist() for column in self.places[1:])
-        return [
-            Run(slice(*rows), self.numbers[:width, slice(*rows)], slice(at, at + width), arm, rank)
-            for rows, width, at, arm, rank in zip(pairwise(edges.tolist()), *facts, strict=True)
-            if width
-        ]
-
-    def touched(self) -> tuple[slice, ...]:
-        """The levels of each arm that these rows have."""
-        arms = (
-            [run.rank for run in self.runs if run.arm == n] for n in range(len(self.places.tiers))
-        )
-        return tuple(slice(min(ranks, default=0), max(ranks, default=-1) + 1) for ranks in arms)
-
-    def coefficients(self, theta: Floats) -> Floats:
-        """Own terms by rows: each row's level's θ, and 0 where it has no such term."""
-        terms = np.arange(len(self.numbers))[:, None]
-        table = theta.take(self.places.starts + terms, mode="clip") * (terms < self.places.widths)
-        return table.take(self.codes, 1)
+        """For the terms in `numbers`."""
+        return self.places.runs(self.codes, len(self.shared))
 
     def times(self, theta: Floats) -> Floats:
+        """The part of Xθ that the own terms give, and the border's shared ones."""
+        count = len(self.shared)
+        by_level = self.places.coefficients(theta, count + len(self.numbers))
+        product: Floats = ((by_level[:count].T + theta[:count]) @ self.shared).take(self.cells)
         if self.order is not None:
-            return np.asarray(np.einsum("ij,ij->j", self.coefficients(theta), self.numbers))
-        product = np.zeros(len(self.codes))
-        for run in self.runs:
-            product[run.rows] = theta[run.terms] @ run.numbers
+            product += np.einsum("ij,ij->j", by_level[count:].take(self.codes, 1), self.numbers)
+            return product
+        for rows, width, terms, _, _ in self.runs:
+            product[rows] += theta[terms] @ self.numbers[:width, rows]
         return product
+
+    def fill_totals(self, weights: Floats, totals: Floats) -> None:
+        """Their part of X'w."""
+        if self.order is not None:
+            return self.take(self.order).fill_totals(weights[self.order], totals)
+        places, (count, periods) = self.places, self.shared.shape
+        by_cell = np.bincount(self.cells, weights, len(places.widths) * periods)
+        by_level = self.shared @ by_cell.reshape(-1, periods).T
+        terms = np.arange(count)[:, None]
+        is_held = terms < places.widths
+        totals[:count] = by_level.sum(axis=1)
+        totals[(places.starts + terms)[is_held]] = by_level[is_held]
+        for rows, width, span, _, _ in self.runs:
+            totals[span] = self.numbers[:width, rows] @ weights[rows]
+        return None
+
+
+def _edges(codes: Indices) -> Indices:
+    """Where each run of equal codes starts, and where the last ends."""
+    is_edge = np.ones(len(codes) + 1, bool)
+    np.not_equal(codes[1:], codes[:-1], is_edge[1:-1])
+    return np.flatnonzero(is_edge)

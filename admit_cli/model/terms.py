@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from admit_cli.model.schema import NOT_GIVEN, Schema
-from admit_cli.support.arrays import Array, Floats
+from admit_cli.support.arrays import Array, Floats, Indices
 
 # The families of penalties. A pooled column, and each kind of own term, has one to itself.
 FIXED = "fixed"  # The textbook fits' terms.
@@ -117,6 +117,16 @@ class Steps:
     def encode(self, values: Array, out: Floats) -> None:
         sizes = -np.sqrt(np.diff(self.years))  # Two years' steps vary twice as much as one.
         np.multiply(np.greater.outer(self.years[1:], values), sizes[:, None], out)
+
+    def periods(self, values: Array) -> Indices:
+        """Each year's place among `years`. All those in one place have the same steps."""
+        return np.searchsorted(self.years[1:], values, "right")
+
+    def by_period(self) -> Floats:
+        """The intercept and the steps, by periods."""
+        table = np.ones((len(self.years), len(self.years)))
+        self.encode(np.array(self.years), table[1:])
+        return table
 
 
 Basis = Linear | Gap | Levels | Curve | Steps

@@ -85,7 +85,7 @@ class Model(Record):
             widths = transform.places.widths[rows.own.codes]
             for term, span in transform.lead.spans:
                 if term.group != OWN_YEARS and (lacking := widths <= span.start).any():
-                    squares = (rows.own.numbers[span][:, lacking] ** 2).sum(axis=0)
+                    squares = (rows.own.take(lacking).all_numbers()[span] ** 2).sum(axis=0)
                     own[lacking] += squares * spreads[term.group] ** 2
         return Unknowns(shared, own)
 

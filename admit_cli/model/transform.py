@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
 from typing import cast
 
 import numpy as np
@@ -12,7 +11,7 @@ from admit_cli.model.own import Own, Places, Tier
 from admit_cli.model.rows import Encoder, Rows
 from admit_cli.model.schema import Schema
 from admit_cli.model.stack import Stack
-from admit_cli.model.terms import FIXED, Basis, Curve, Levels, Linear, Term, spans_of
+from admit_cli.model.terms import FIXED, Basis, Curve, Levels, Linear, Steps, Term, spans_of
 from admit_cli.support.arrays import Array, Floats, Indices
 
 INTERCEPT = "(intercept)"
@@ -103,9 +102,12 @@ class Transform:
         return Places.of(self.lead.tiers, self.border)
 
     @cached_property
-    def _shared(self) -> int:
-        pairs = zip(self.dense, self.own_terms[1:], strict=False)
-        return 1 + sum(t.width for t, _ in takewhile(lambda p: p[0].factors == p[1].factors, pairs))
+    def shared_steps(self) -> Steps | None:
+        """The years, where they follow the intercept both in the border and in the own terms."""
+        match [term.factors for term in (*self.dense[:1], *self.own_terms[1:2])]:
+            case [(Steps() as steps,), theirs] if theirs == (steps,):
+                return steps
+        return None
 
     def encode(self, values: Mapping[str, Array]) -> Rows:
         """`values` holds each column's numbers (NaN for a gap), level indices or years."""
@@ -113,7 +115,10 @@ class Transform:
 
     def encoder(self, columns: Mapping[str, Array]) -> Encoder:
         """For encoding some of the rows at a time."""
-        dense, own = (Stack(terms, columns) for terms in (self.dense, self.own_terms))
+        steps = self.shared_steps
+        first = 1 if steps else 0
+        dense, own = Stack(self.dense[first:], columns), Stack(self.own_terms[1 + first :], columns)
+        shared = steps.by_period() if steps else np.ones((1, 1))
 
         def encode(index: slice | Indices) -> Rows:
             done: dict[tuple[Basis, ...], Floats] = {}
@@ -126,18 +131,20 @@ class Transform:
                 return Rows(numbers, slots, self.border)
             codes = columns[self.lead.column][index].astype(np.intp)
             codes = np.minimum(codes, len(self.places.widths) - 1)
-            theirs = Own(codes, own.encode(index, done), self.places, self._shared)
+            periods = steps.periods(columns[steps.column][index]) if steps else np.zeros_like(codes)
+            theirs = Own(codes, periods, shared, own.encode(index, done), self.places)
             return Rows(numbers, slots, self.border, theirs)
 
         return encode
 
     def by_term(self, rows: Rows, theta: Floats) -> list[Floats]:
         """Each term's share of each row's log-odds."""
-        dense = self.spans[: len(self.dense)]
-        shares = [theta[s] @ rows.numbers[s.start - 1 : s.stop - 1] for _, s in dense]
+        dense, numbers = self.spans[: len(self.dense)], rows.border_only().numbers
+        shares = [theta[s] @ numbers[s.start - 1 : s.stop - 1] for _, s in dense]
         shares += [np.where(slots, theta[slots], 0) for slots in rows.slots]
         if self.lead and rows.own:
-            products = rows.own.coefficients(theta) * rows.own.numbers
+            products = rows.own.all_numbers()
+            products *= self.places.coefficients(theta, len(products)).take(rows.own.codes, 1)
             shares += [products[span].sum(axis=0) for _, span in self.lead.spans]
         return shares
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from admit_cli.model.arrowhead import Covariance
 from admit_cli.model.logistic import Z_95, sigmoid
-from admit_cli.model.own import Own
 from admit_cli.model.rows import Rows
 from admit_cli.model.trained import Model
 from admit_cli.preparing.observations import Observations
@@ -56,7 +55,7 @@ class Pool:
         copies, chances = seen.weigh(np.ones(len(log_odds))), sigmoid(log_odds)
         expected = copies * chances
         curvature = expected * (1 - chances)
-        border = rows._replace(own=None)
+        border = rows.border_only()
         gradient = (
             border.totals(curvature)[None]
             if groups is None
@@ -74,7 +73,9 @@ class Pool:
             return cls(sums, np.empty(0, np.intp), np.empty((0, 1)))
         return cls(
             sums,
-            *_by_cell(rows.own.codes * _STRIDE + codes, [own, *(rows.own.numbers * curvature)]),
+            *_by_cell(
+                rows.own.codes * _STRIDE + codes, [own, *(rows.own.all_numbers() * curvature)]
+            ),
         )
 
     @property
@@ -129,10 +130,11 @@ class Pool:
         """g'Cg for each group, where g = Σsx."""
         variance, (levels, groups) = np.zeros(len(gradient)), np.divmod(self.cells, _STRIDE)
         if len(levels):
-            for run in Own(levels, self.own[:, 1:].T, model.transform.places).runs:
+            for run in model.transform.places.runs(levels):
+                sums = self.own[run.rows, 1 : 1 + run.width]
                 link, block = (part[run.rank] for part in covariance.arms[run.arm])
-                gradient[groups[run.rows]] -= run.numbers.T @ link
-                variance[groups[run.rows]] += (block @ run.numbers * run.numbers).sum(axis=0)
+                gradient[groups[run.rows]] -= sums @ link
+                variance[groups[run.rows]] += np.vecdot(sums @ block, sums)
         return np.asarray(
             np.maximum(variance + np.vecdot(gradient @ covariance.border, gradient), 0)
         )

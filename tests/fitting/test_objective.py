@@ -1,15 +1,19 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.linalg import block_diag
 from statsmodels.tools.numdiff import approx_fprime
 
 from admit_cli.fitting.design import Design
+from admit_cli.fitting.gram import gram
 from admit_cli.fitting.objective import firth_loss, log_loss
 from admit_cli.model.arrowhead import Arm, Covariance, Hessian
 from admit_cli.model.logistic import Losses
 from admit_cli.model.own import Own, Places, Tier
 from admit_cli.model.rows import Rows
+from admit_cli.model.terms import Steps
 
 rng = np.random.default_rng(1)
 HEIGHT, WIDTH = 300, 8
@@ -68,16 +72,31 @@ def test_extreme_log_odds_neither_overflow_nor_round_away():
         np.testing.assert_allclose(losses.residual, [-1, 1, -np.exp(-50)])
 
 
-@pytest.mark.parametrize(("shared", "levels"), [(1, 6), (2, 5), (3, 5)])
-def test_the_arrowhead_matches_the_dense_matrix(shared, levels):
-    places = Places.of((Tier((0, 3), 1), Tier((1, 2, 4), 3)), WIDTH)
-    alone = rng.normal(size=(3 - shared, HEIGHT))
-    numbers = np.vstack([np.ones(HEIGHT), ROWS.numbers[: shared - 1], alone])
-    rows = ROWS._replace(own=Own(np.arange(HEIGHT) * levels // HEIGHT, numbers, places, shared))
+def own_rows(rng, periods, own_numbers, is_sorted=True):
+    """Beside two numbers and two categories, levels of three tiers, and one with no terms."""
+    shared = np.vstack([np.ones(periods), rng.normal(size=(periods - 1, periods))])
+    widths = 1, periods + own_numbers // 2, periods + own_numbers
+    tiers = tuple(map(Tier, [(0, 3), (1, 5), (2, 4, 6)], widths))
+    cells = rng.integers(8 * periods, size=HEIGHT)
+    codes, period = np.divmod(np.sort(cells) if is_sorted else cells, periods)
+    border, numbers = WIDTH + periods - 1, rng.normal(size=(own_numbers, HEIGHT))
+    own = Own(codes, period, shared, numbers, Places.of(tiers, border))
+    return Rows(ROWS.numbers, np.where(ROWS.slots, ROWS.slots + periods - 1, 0), border, own)
+
+
+@given(st.integers(0, 99), st.integers(1, 5), st.integers(0, 4), st.booleans())
+def test_products_over_own_terms_match_the_dense_matrix(seed, periods, own_numbers, is_sorted):
+    rng = np.random.default_rng(seed)
+    rows = own_rows(rng, periods, own_numbers, is_sorted)
     matrix, vector = rows.matrix(), rng.normal(size=rows.width)
     dense = np.linalg.inv(matrix.T * WEIGHTS @ matrix + np.eye(rows.width))
-    covariance = rows.gram(WEIGHTS).plus(np.ones(rows.width)).inverse()
-    np.testing.assert_allclose(covariance @ vector, dense @ vector)
+    np.testing.assert_allclose(rows.times(vector), matrix @ vector, atol=1e-9)
+    np.testing.assert_allclose(rows.totals(WEIGHTS), WEIGHTS @ matrix, atol=1e-9)
+    cut = rng.integers(1, HEIGHT)
+    hessian = gram(rows.take(slice(cut)), WEIGHTS[:cut])
+    hessian += gram(rows.take(slice(cut, None)), WEIGHTS[cut:], is_part=True)
+    covariance = hessian.plus(np.ones(rows.width)).inverse()
+    np.testing.assert_allclose(covariance @ vector, dense @ vector, atol=1e-9)
     np.testing.assert_allclose(covariance.diagonal(), dense.diagonal())
     shuffled = rng.permutation(HEIGHT)
     variances = rows.take(shuffled).variances(covariance)
@@ -99,4 +118,12 @@ def test_a_few_levels_beside_many_numbers():
     slots = np.array([rng.choice([0, 9, 10], HEIGHT), rng.choice([0, 11], HEIGHT)])
     rows = Rows(rng.normal(size=(8, HEIGHT)), slots, 12)
     matrix = rows.matrix()
-    np.testing.assert_allclose(rows.gram(WEIGHTS).border, matrix.T * WEIGHTS @ matrix, atol=1e-9)
+    np.testing.assert_allclose(gram(rows, WEIGHTS).border, matrix.T * WEIGHTS @ matrix, atol=1e-9)
+
+
+@given(st.lists(st.integers(1990, 2030), min_size=2, max_size=9, unique=True))
+def test_steps_looked_up_by_period_are_the_steps_of_any_year(years):
+    steps, asked = Steps("year", tuple(sorted(years))), np.arange(1985, 2036)
+    expected = np.ones((len(years), len(asked)))
+    steps.encode(asked, expected[1:])
+    np.testing.assert_array_equal(steps.by_period()[:, steps.periods(asked)], expected)
