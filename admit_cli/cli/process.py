@@ -49,6 +49,8 @@ def _tune() -> None:
     gc.set_threshold(1_000_000)
     # The threads are ours; BLAS's would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # joblib only saves the model, so it need not load its process pools.
+    os.environ.setdefault("JOBLIB_MULTIPROCESSING", "0")
     # Columns grow a little at a time. Huge pages make them larger, and slower in virtual machines.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     # Where pyarrow is installed pandas loads it, which takes 40 MB and a quarter of its start.

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+_AS_PYTHON_READS = {m: str.maketrans(m, ".", f"{other}'\u2019 ") for m, other in (".,", ",.")}
 NOT_COMPUTED = "#FORMULA!"
 _SHEET_ERROR = re.compile(r"#[A-Z][A-Z/0]+[!?]|Err:\d{3}")
 _PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e\uff0c\uff05\0", "--.,% ")
@@ -62,14 +64,15 @@ class Amount(NamedTuple):
     unit: str = ""
 
 
-def readings(text: str) -> dict[str, Amount]:
+@lru_cache(maxsize=1 << 12)  # A file's first rows are asked about several times.
+def readings(text: str) -> Mapping[str, Amount]:
     """The number under each decimal mark that makes sense of it: `1,234` has two."""
     match = _AMOUNT.fullmatch(" ".join(unguarded(text).translate(_PLAIN_SIGNS).split()))
     if not match:
         return {}
     digits, unit = match[1] + match[3], match[2] + match[4]
     return {
-        mark: Amount(float(re.sub(rf"[^\d{mark}eE+-]", "", digits).replace(",", ".")), unit)
+        mark: Amount(float(digits.translate(_AS_PYTHON_READS[mark])), unit)
         for mark, pattern in _DIGITS.items()
         if pattern.fullmatch(digits)
     }
