@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pandas as pd
 
 from admit_cli.model.values import EXACT_DIGITS
 from admit_cli.preparing.ids import MANY_VALUES
@@ -46,10 +45,11 @@ def refuse_copies(name: str, table: Table, known: Observations) -> None:
     if np.fmax.reduce(ids.values) >= 10.0**EXACT_DIGITS:
         return
     rows = np.arange(len(ids.values)) if ids.gaps is None else np.flatnonzero(~ids.gaps)
-    codes, distinct = pd.factorize(ids.values[rows])
-    if not max(MANY_VALUES, len(rows) / MOST_COPIES) < len(distinct) < 0.95 * len(rows):
+    distinct = np.count_nonzero(np.diff(np.sort(ids.values[rows]))) + 1
+    if not max(MANY_VALUES, len(rows) / MOST_COPIES) < distinct < 0.95 * len(rows):
         return
-    firsts = rows[np.unique(codes, return_index=True)[1]][codes]
+    _, places, codes = np.unique(ids.values[rows], return_index=True, return_inverse=True)
+    firsts = rows[places][codes]
     is_later = rows != firsts
     later, firsts = rows[is_later], firsts[is_later]
 

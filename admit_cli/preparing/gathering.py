@@ -10,6 +10,7 @@ import numpy as np
 from admit_cli.model.spelling import fold, is_padded, tidy
 from admit_cli.model.values import NOT_COMPUTED, Amount, Notation, looks_numeric, spelled
 from admit_cli.preparing.ids import has_id
+from admit_cli.preparing.room import SLACK, early_room, room_for
 from admit_cli.preparing.table import Table, as_levels
 from admit_cli.sources.cells import Cells, Numbers, Words, as_words
 from admit_cli.sources.source import Chunk, Source
@@ -40,25 +41,30 @@ def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -
             raise Refusal(f"{source.at(chunk.lines[row])}: {cause}. Mend or remove it.{level}")
         cells = chunk.cells([name for name in names if not gatherers[name].overflowed], as_text)
         # Leading zeros would show on the shortest numbers, so only ever shorter ones are looked at.
-        digits = {n: d for n, c in cells.items() if (d := _fewest_digits(c)) < unpadded[n]}
+        digits = {
+            name: fewest
+            for name, column in cells.items()
+            if (fewest := _fewest_digits(column)) < unpadded[name]
+            and not (column.values[:50] % 1 > 0).any()
+        }
         if padded := chunk.padded(digits):
             cells |= chunk.cells(padded, padded)
         unpadded.update({name: digits[name] for name in digits.keys() - padded})
         return chunk.lines, {name: _narrowed(column) for name, column in cells.items()}
 
-    pieces, height = [], 0
+    pieces, height, room = [], 0, early_room(source, names)
     for lines, columns in source.map(read, "Reading", has_id):
         pieces.append(lines)
         height += len(lines)
-        # Reading runs a few blocks ahead, so the estimate needs some slack.
         done = source.done()
-        expected = int(1.5 * height / (done or 0.4))
+        expected = int(SLACK * height / (done or 0.4))
         if done and len(pieces) == 1:  # A matrix that had to grow would be held twice.
             floats = [name for name, cells in columns.items() if _needs_floats(cells)]
-            for name, room in zip(floats, np.empty((len(floats), expected)), strict=True):
-                gatherers[name].keep_numbers_in(room)
+            room = room_for(len(floats), int(height / done), room)
+            for name, row in zip(floats, room, strict=True):
+                gatherers[name].keep_numbers_in(row)
         rooms = {name: gatherers[name].add(cells, expected) for name, cells in columns.items()}
-        due = {name: room for name, room in rooms.items() if room is not None}
+        due = {name: part for name, part in rooms.items() if part is not None}
         copy_columns(due.values(), (columns[name].values for name in due))
     if not height:
         raise Refusal(f"{source.label} has a header but no rows.")
@@ -76,9 +82,8 @@ def gather(source: Source, names: Sequence[str], categorical: Collection[str]) -
 
 
 def _fewest_digits(cells: Cells) -> float:
-    """Infinite unless the column seems to hold whole numbers, and not just 0 and 1."""
-    values = cells.values
-    if not isinstance(cells, Numbers) or values[0] % 1 > 0 or (values[:50] % 1 > 0).any():
+    """Infinite unless the column may hold whole numbers, and not just 0 and 1."""
+    if not isinstance(cells, Numbers) or cells.values.item(0) % 1 > 0:
         return math.inf
     low, high = cells.given_ends
     return len(f"{max(low, 0):.0f}") if high > 1 else math.inf
@@ -156,7 +161,8 @@ class _Gatherer:
             units[unit] = min(units.get(unit, row), row)
         usual, *others = sorted(units, key=units.__getitem__) or [""]
         if not others:
-            return Numbers(values, usual, () if by_text else self._ends), None
+            ends = None if by_text else Numbers(np.array(self._ends)).ends
+            return Numbers(values, usual, ends), None
         cause = (
             f"{spelled(values[units[others[0]]])} has {others[0] or 'no'} sign, but the values "
             f"above it have {usual or 'none'}. Write them all one way."

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from admit_cli.model.values import Notation, spelled
 from admit_cli.support import limits
@@ -17,13 +16,15 @@ from admit_cli.support.arrays import Array, Mask
 class Numbers:
     values: Array  # NaN marks a gap.
     unit: str = ""
-    known_ends: Sequence[float] = ()  # Those of its pieces, which spare a pass over the whole.
+    known_ends: tuple[float, float] | None = None  # They spare a pass over the values.
 
-    @cached_property
+    @property
     def ends(self) -> tuple[float, float]:
         """The least and the greatest value, or NaN twice if there is a gap."""
-        if known := self.known_ends:
-            return (math.nan, math.nan) if any(map(math.isnan, known)) else (min(known), max(known))
+        return self.known_ends or self._found_ends
+
+    @cached_property
+    def _found_ends(self) -> tuple[float, float]:
         values = self.values
         return (float(values.min()), float(values.max())) if len(values) else (0, 0)
 
@@ -34,9 +35,9 @@ class Numbers:
     @property
     def given_ends(self) -> tuple[float, float]:
         """The least and the greatest beside any gaps."""
-        if math.isnan(self.ends[0]):
+        if math.isnan((ends := self.ends)[0]):
             return float(np.fmin.reduce(self.values)), float(np.fmax.reduce(self.values))
-        return self.ends
+        return ends
 
     @property
     def are_sound(self) -> bool:
@@ -82,6 +83,8 @@ Cells = Numbers | Words
 def as_words(cells: Cells) -> Words:
     if isinstance(cells, Words):
         return cells
+    import pandas as pd
+
     codes, values = pd.factorize(cells.values, use_na_sentinel=False)
     texts = map(spelled, values.tolist())
     return Words(codes, [text and text + cells.unit for text in texts])

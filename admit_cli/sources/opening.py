@@ -6,11 +6,8 @@ from contextlib import ExitStack, contextmanager
 
 from admit_cli.model.storage import refuse_a_model
 from admit_cli.sources.csv.table import CsvSource
-from admit_cli.sources.frame import open_frame
-from admit_cli.sources.jsonl import JsonSource
 from admit_cli.sources.options import Input
 from admit_cli.sources.packing import seekable, unwrapped
-from admit_cli.sources.parquet import ParquetSource
 from admit_cli.sources.selection import Selection
 from admit_cli.sources.several import Several
 from admit_cli.sources.source import Expected, Source
@@ -52,6 +49,8 @@ def open_source(given: Input, expected: Expected) -> Iterator[Source]:
 
 def _open_one(given: Input, expected: Expected, closing: ExitStack) -> Source:
     if given.file is None:
+        from admit_cli.sources.frame import open_frame
+
         return open_frame(given.data, given, expected)
     file = closing.enter_context(open_bytes(given.file))
     content, start = unwrapped(file, given.label)
@@ -62,6 +61,8 @@ def _open_one(given: Input, expected: Expected, closing: ExitStack) -> Source:
     if given.sheet is not None:
         raise Refusal(f"{given.label} is not a workbook. Leave out {option('sheet')}.")
     if start.startswith(b"PAR1\x15"):
+        from admit_cli.sources.parquet import ParquetSource
+
         return ParquetSource(seekable(content, given.label), given, expected)
     refuse_a_model(given.file, start)
     for pattern, kind in _OTHER_FORMATS.items():
@@ -72,4 +73,8 @@ def _open_one(given: Input, expected: Expected, closing: ExitStack) -> Source:
     stream = Stream(
         file, content, given.label, given.encoding, "".join(expected.names | expected.levels)
     )
-    return (JsonSource if _JSON_LINES.match(start) else CsvSource)(stream, given, expected)
+    if _JSON_LINES.match(start):
+        from admit_cli.sources.jsonl import JsonSource
+
+        return JsonSource(stream, given, expected)
+    return CsvSource(stream, given, expected)

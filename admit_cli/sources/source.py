@@ -98,6 +98,10 @@ class Source(ABC):
     def chunks(self) -> Iterator[Callable[[], Chunk]]:
         """In order. Each call finishes its chunk, and may be made on any thread."""
 
+    def foretell(self) -> tuple[set[str], int]:
+        """Columns that need floats, and about how many rows, where known before any is parsed."""
+        return set(), 0
+
     def done(self) -> float | None:
         """The share that has been read, where that is known."""
         return None

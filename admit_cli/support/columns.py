@@ -5,7 +5,7 @@ spend much of their time in passing it to and fro.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import count, groupby, islice
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -15,8 +15,8 @@ from admit_cli.support.arrays import Array
 
 def stretches(columns: Iterable[Array]) -> Iterator[Array]:
     """The columns, in order and not copied, as the rows of as few matrices as can be."""
-    for _, group in groupby(enumerate(columns), lambda pair: _alignment(*pair)):
-        first, *others = (column for _, column in group)
+    places = count()
+    for _, (first, *others) in groupby(columns, lambda column: _alignment(next(places), column)):
         if others:
             shape = 1 + len(others), len(first)
             yield as_strided(first, shape, (_row_bytes(first), *first.strides))

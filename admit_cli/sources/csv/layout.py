@@ -14,6 +14,8 @@ from admit_cli.sources.totals import summary_words
 from admit_cli.support import limits
 from admit_cli.support.notices import Refusal, option
 
+_SMALL_WHOLE = re.compile(r"-?\d\d?|100")
+
 
 class Layout(NamedTuple):
     separator: str
@@ -27,6 +29,7 @@ class Layout(NamedTuple):
     title_lines: int
     first_line: int
     text_places: frozenset[int]
+    float_places: frozenset[int]  # Numbers that a byte would not hold.
     summary_words: frozenset[str]  # What heads a row that is no applicant.
     has_data: bool
 
@@ -55,6 +58,7 @@ def detect(head: bytes, reading: Input, expected: Expected) -> Layout | None:
         width = min(width, max(len(expected.names), *(row.extent for row in body)))
 
     notation, decimal_out = notation_of(body, separator, reading)
+    kinds = column_kinds(body, width)
     body_line = top.next_line if is_header else top.first_line
     offsets = [sum(map(len, lines[:line])) for line in (top.first_line, body_line)]
     newline = re.search(rb"\r\n?|\n", lines[top.next_line - 1])
@@ -69,8 +73,12 @@ def detect(head: bytes, reading: Input, expected: Expected) -> Layout | None:
         body_start=offsets[1],
         title_lines=top.first_line if place else 0,
         first_line=body_line + 1,
-        text_places=frozenset(
-            i for i, kind in enumerate(column_kinds(body, width)) if kind == "word"
+        text_places=frozenset(i for i, kind in enumerate(kinds) if kind == "word"),
+        float_places=frozenset(
+            i
+            for row in body
+            for i, (cell, kind) in enumerate(zip(row.cells, kinds, strict=False))
+            if kind == "number" and not _SMALL_WHOLE.fullmatch(cell)
         ),
         summary_words=summary_words([row.cells[0] for row in body], expected),
         has_data=has_data and width >= len(expected.names),

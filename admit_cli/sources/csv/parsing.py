@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, cast
 
 import numpy as np
-import pandas as pd
 
 from admit_cli.model.values import GAP_WORDS
 from admit_cli.sources.cells import Cells, Numbers, Words, as_numbers, as_words
@@ -52,6 +51,8 @@ def read_cells(
 def _parse(reader: Any, bodies: Iterable[Bytes]) -> list[Pieces]:
     """Drive the parser as pandas' own threads do. Reading a file object, and making a DataFrame,
     would keep the other threads waiting for the GIL a third of the time."""
+    from pandas.errors import ParserError
+
     parser, pieces = reader._engine._reader, []
     parser.trim_after_read = False  # The next piece needs the same room.
     parser.defer_pa_wrap = False  # Text is to come as an array.
@@ -60,7 +61,7 @@ def _parse(reader: Any, bodies: Iterable[Bytes]) -> list[Pieces]:
             for body in bodies:
                 parser.load_buffer(body)
                 pieces.append(parser.read().values())
-    except (pd.errors.ParserError, OverflowError) as error:
+    except (ParserError, OverflowError) as error:
         raise Refusal(f"The table cannot be read: {error}") from error
     return list(zip(*pieces, strict=True))
 
@@ -69,6 +70,8 @@ def _reader(
     records: Records, layout: Layout, numbers: Collection[int], words: dict[int, str]
 ) -> Any:
     """It has read a header of our own, which fixes the width whatever the first row looks like."""
+    import pandas as pd
+
     gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
     # pandas would read 3,5 as 35, so it is told of thousands only where all are sound.
     mark, text = layout.notation.other_mark, records.block_text
@@ -105,7 +108,7 @@ def _joined(columns: dict[int, Pieces], decoys: int) -> dict[int, Numbers]:
         content = bytearray().join(piece for place in floats for piece in columns[place])
         shape = len(floats), sum(map(len, columns[floats[0]]))
         matrix = np.ndarray(shape, float, content)[:, decoys:]
-        ends = np.column_stack([matrix.min(axis=1), matrix.max(axis=1)]).tolist()
+        ends = list(zip(matrix.min(axis=1).tolist(), matrix.max(axis=1).tolist(), strict=True))
         joined = {place: Numbers(matrix[n], known_ends=ends[n]) for n, place in enumerate(floats)}
     for place in columns.keys() - floats:
         kind = None if all(piece.dtype.kind in "if" for piece in columns[place]) else object
@@ -114,6 +117,8 @@ def _joined(columns: dict[int, Pieces], decoys: int) -> dict[int, Numbers]:
 
 
 def _without_decoy(column: Any) -> Words:
+    import pandas as pd
+
     if not isinstance(column, pd.Categorical):
         codes, distinct = pd.factorize(np.asarray(column)[1:])
         return Words(codes, distinct.tolist())

@@ -116,6 +116,11 @@ class CsvSource(Source):
     def closing_notices(self) -> list[str]:
         return self.stream.notices()
 
+    def foretell(self) -> tuple[set[str], int]:
+        share = None if self.selection else self.stream.done()
+        floats = {self.names[place] for place in self.layout.float_places}
+        return floats, int(self._head_lines / share) if share else 0
+
     def done(self) -> float | None:
         return self.stream.done()
 
