@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.support.arrays import Array, Floats, Indices
+from admit_cli.support.arrays import Array, Floats, Indices, look_up
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Own:
 
     def all_numbers(self) -> Floats:
         """Every own term by rows."""
-        return np.concatenate([self.shared.take(self.periods, 1), self.numbers])
+        return np.concatenate([look_up(self.shared, self.periods), self.numbers])
 
     @cached_property
     def cells(self) -> Indices:
@@ -110,9 +110,10 @@ class Own:
         """The part of Xθ that the own terms give, and the border's shared ones."""
         count = len(self.shared)
         by_level = self.places.coefficients(theta, count + len(self.numbers))
-        product: Floats = ((by_level[:count].T + theta[:count]) @ self.shared).take(self.cells)
+        by_cell = (by_level[:count].T + theta[:count]) @ self.shared
+        product: Floats = look_up(by_cell.ravel(), self.cells)
         if self.order is not None:
-            product += np.einsum("ij,ij->j", by_level[count:].take(self.codes, 1), self.numbers)
+            product += np.einsum("ij,ij->j", look_up(by_level[count:], self.codes), self.numbers)
             return product
         for rows, width, terms, _, _ in self.runs:
             product[rows] += theta[terms] @ self.numbers[:width, rows]

@@ -8,7 +8,7 @@ import numpy as np
 
 from admit_cli.model.arrowhead import Covariance
 from admit_cli.model.own import Own
-from admit_cli.support.arrays import Array, Floats, Indices
+from admit_cli.support.arrays import Array, Floats, Indices, look_up
 
 
 class Rows(NamedTuple):
@@ -45,7 +45,7 @@ class Rows(NamedTuple):
     def border_only(self) -> "Rows":
         if not self.own or self.numeric.start == 1:
             return self._replace(own=None)
-        steps = self.own.shared[1:].take(self.own.periods, 1)
+        steps = look_up(self.own.shared[1:], self.own.periods)
         return Rows(np.concatenate([steps, self.numbers]), self.slots, self.border)
 
     def squared_lengths(self) -> Floats:
@@ -75,7 +75,7 @@ class Rows(NamedTuple):
         product += self.own.times(theta) if self.own else theta[0]
         by_slot = np.concatenate([[0.0], theta[1 : self.border]])
         for slots in self.slots:
-            product += by_slot.take(slots)
+            product += look_up(by_slot, slots)
         return product
 
     def totals(self, weights: Floats) -> Floats:
@@ -118,7 +118,7 @@ class Rows(NamedTuple):
             partial += shared[:, border.numeric] @ border.numbers[:, rows] + shared[:, :1]
             shared[:, 0] = 0
             for slots in self.slots:
-                partial += shared.take(slots[rows], 1)
+                partial += look_up(shared, slots[rows])
             variances[rows] += np.einsum("ij,ij->j", partial, numbers)
         return np.maximum(variances, 0, out=variances)
 
@@ -129,14 +129,16 @@ class Rows(NamedTuple):
         if len(self.slots):
             doubled, alone = 2 * covariance[numeric], 2 * covariance[0] + covariance.diagonal()
             doubled[:, 0] = alone[0] = 0
-            for slots in self.slots:
-                partial += doubled.take(slots, 1)
+            for row, by_slot in zip(partial, doubled, strict=True):  # It stays in the cache.
+                for slots in self.slots:
+                    row += look_up(by_slot, slots)
         variances: Floats = np.einsum("ij,ij->j", partial, self.numbers)
         variances += covariance[0, 0]
         for slots in self.slots:
-            variances += alone.take(slots)
+            variances += look_up(alone, slots)
         for first, second in combinations(self.slots, 2):
-            variances += 2 * covariance.take(first * self.border + second) * (first * second > 0)
+            between = look_up(covariance.ravel(), first * self.border + second)
+            variances += 2 * between * (first * second > 0)
         return variances
 
 

@@ -12,7 +12,7 @@ from admit_cli.model.rows import Encoder, Rows
 from admit_cli.model.schema import Schema
 from admit_cli.model.stack import Stack
 from admit_cli.model.terms import FIXED, Basis, Curve, Levels, Linear, Steps, Term, spans_of
-from admit_cli.support.arrays import Array, Floats, Indices
+from admit_cli.support.arrays import Array, Floats, Indices, look_up
 
 INTERCEPT = "(intercept)"
 
@@ -144,7 +144,7 @@ class Transform:
         shares += [np.where(slots, theta[slots], 0) for slots in rows.slots]
         if self.lead and rows.own:
             products = rows.own.all_numbers()
-            products *= self.places.coefficients(theta, len(products)).take(rows.own.codes, 1)
+            products *= look_up(self.places.coefficients(theta, len(products)), rows.own.codes)
             shares += [products[span].sum(axis=0) for _, span in self.lead.spans]
         return shares
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from admit_cli.sinks.fields import packed
 from admit_cli.sources.csv.splice import Piece, Spans
-from admit_cli.support.arrays import Array, Floats, Mask
+from admit_cli.support.arrays import Array, Floats, Mask, look_up
 
 # A chance (NaN for none), or a yes or no.
 Field = Floats | Mask
@@ -75,7 +75,8 @@ def _digits(field: Field, decimal: str) -> Array:
     millionths = (np.fmax(field, 0) * 1e6 + 0.5).astype(np.int32)
     thousandths = millionths // 1000
     leading = _THOUSANDTHS ^ np.uint64((ord(".") ^ ord(decimal)) << 8)
-    digits: Array = leading.take(thousandths) | _MILLIONTHS.take(millionths - thousandths * 1000)
+    digits = look_up(leading, thousandths)
+    digits |= look_up(_MILLIONTHS, millionths - thousandths * 1000)
     return digits
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from admit_cli.model.values import Notation, spelled
 from admit_cli.support import limits
-from admit_cli.support.arrays import Array, Mask
+from admit_cli.support.arrays import Array, Mask, look_up
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ class Words:
 
     def spread(self, by_text: Sequence[float], kind: type = np.float64) -> Array:
         """From one value for each text to one for each row."""
-        return np.array(by_text, kind).take(self.values)
+        return look_up(np.array(by_text, kind), self.values)
 
     def counts(self, weights: Array | None = None) -> Array:
         if weights is None and len(self.texts) == 2:  # Ten times quicker, for an outcome.
@@ -93,7 +93,7 @@ def as_words(cells: Cells) -> Words:
 def as_numbers(words: Words, notation: Notation) -> Cells:
     """Numbers, if every text is a gap or a number and all have one unit. Otherwise as it was."""
     if alike := notation.amounts(words.texts):
-        return Numbers(alike[0].take(words.values), alike[1])
+        return Numbers(look_up(alike[0], words.values), alike[1])
     amounts = []
     for text in words.texts:
         if (amount := notation.amount(text)) is None:

@@ -1,4 +1,4 @@
-"""Names for array types, and two ways to index."""
+"""Names for array types, and quick ways to index."""
 
 from typing import Any
 
@@ -14,6 +14,11 @@ Bytes = NDArray[np.uint8]
 Lines = range | Indices  # Where each row stands in its source.
 
 
+def look_up(table: Array, places: Array) -> Array:
+    """`table[..., places]`, twice as quick since it trusts them to lie from 0 to its end."""
+    return table.take(places, -1, mode="clip")
+
+
 def take_lines(lines: Lines, rows: Indices) -> Indices:
     return rows + lines.start if isinstance(lines, range) else lines[rows]
 
@@ -23,9 +28,9 @@ def count_before(mask: Mask, places: Indices) -> Indices:
     bits = np.packbits(mask, bitorder="little")
     words = np.append(bits, np.zeros(8 - len(bits) % 8, np.uint8)).view("<u8")
     index = places >> 6
-    later = words.take(index)
+    later = look_up(words, index)
     later >>= (places & 63).astype(np.uint8)
-    counts: Indices = np.cumsum(np.bitwise_count(words), dtype=np.intp).take(index)
+    counts: Indices = look_up(np.cumsum(np.bitwise_count(words), dtype=np.intp), index)
     counts -= np.bitwise_count(later)
     return counts
 
@@ -34,7 +39,7 @@ def places_of(mask: Mask) -> Indices:
     """`np.flatnonzero`, twice as quick where no two of eight neighbours are set."""
     bits = np.packbits(mask, bitorder="little")
     places = np.flatnonzero(bits != 0)
-    bits = bits.take(places)
+    bits = look_up(bits, places)
     lower = bits - np.uint8(1)
     if (bits & lower).any():
         return np.flatnonzero(mask)

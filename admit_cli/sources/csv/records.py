@@ -17,7 +17,7 @@ from admit_cli.sources.csv.quotes import CR, LF, QUOTE, SPACE, TAB
 from admit_cli.sources.csv.separators import SPACES
 from admit_cli.sources.csv.splice import Spans, splice
 from admit_cli.sources.totals import SUMMARY_ROW, is_summary_word
-from admit_cli.support.arrays import Bytes, Indices, Lines, Mask, count_before, take_lines
+from admit_cli.support.arrays import Bytes, Indices, Lines, Mask, count_before, look_up, take_lines
 from admit_cli.support.notices import Refusal
 from admit_cli.support.phrases import counted
 
@@ -170,7 +170,7 @@ def examine(block: Cut, layout: Layout, label: str) -> Records:
         empty = ~_any_content(data, surplus, stops[long], mark)
         stops = stops.copy()
         stops[long[empty]], counts[long[empty]] = surplus[empty], width
-    firsts = data.take(starts)
+    firsts = look_up(data, starts)
     is_numeric = (
         bool(ord("-") <= firsts.min() <= firsts.max() <= ord("9"))
         and not "-" <= layout.separator <= "9"
