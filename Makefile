@@ -7,8 +7,10 @@ WORK := benchmarks/.work
 demo: .venv/.run
 	$(BIN)/admit demo
 
+# The tests start admit hundreds of times, and fill the cores without BLAS's threads.
 test: .venv/.test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/python -m compileall -q admit_cli
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/.test,lint
 	$(BIN)/ruff check .

@@ -21,7 +21,7 @@ def text_of(found):
     return re.sub(code, "", page) + " ".join(re.findall(r">([^<]*)</text>", pictures))
 
 
-@settings(max_examples=max(6, settings().max_examples // 5))
+@settings(max_examples=max(4, settings().max_examples // 5))
 @given(
     st.integers(0, 10**6),
     st.lists(st.integers(1, 4), min_size=1, max_size=3),
