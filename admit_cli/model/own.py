@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from admit_cli.support.arrays import Array, Floats, Indices, look_up
+from admit_cli.support.arrays import Floats, Indices, look_up
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ class Own:
     numbers: Floats  # The other own terms by rows.
     places: Places
 
-    def take(self, index: slice | Array) -> "Own":
+    def take(self, index: Indices) -> "Own":
         codes, periods = self.codes[index], self.periods[index]
-        return replace(self, codes=codes, periods=periods, numbers=self.numbers[:, index])
+        return replace(self, codes=codes, periods=periods, numbers=look_up(self.numbers, index))
 
     def all_numbers(self) -> Floats:
         """Every own term by rows."""

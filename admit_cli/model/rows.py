@@ -8,7 +8,9 @@ import numpy as np
 
 from admit_cli.model.arrowhead import Covariance
 from admit_cli.model.own import Own
-from admit_cli.support.arrays import Array, Floats, Indices, look_up
+from admit_cli.support.arrays import Floats, Indices, look_up
+
+CACHED_ROWS = 12_000  # Of a smooth model: about what the cache holds.
 
 
 class Rows(NamedTuple):
@@ -53,9 +55,9 @@ class Rows(NamedTuple):
         squares: Floats = np.einsum("ij,ij->j", self.numbers, self.numbers)
         return 1 + squares
 
-    def take(self, index: slice | Array) -> "Rows":
+    def take(self, index: Indices) -> "Rows":
         own = self.own and self.own.take(index)
-        return Rows(self.numbers[:, index], self.slots[:, index], self.border, own)
+        return Rows(look_up(self.numbers, index), look_up(self.slots, index), self.border, own)
 
     def matrix(self) -> Floats:
         """X itself, rows by terms."""
@@ -105,7 +107,8 @@ class Rows(NamedTuple):
             return np.maximum(self._border_variances(covariance.border), 0)
         if (order := own.order) is not None:
             unsorted = np.empty(self.height)
-            unsorted[order] = self.take(order).variances(covariance)
+            for part in np.array_split(order, self.height // CACHED_ROWS + 1):
+                unsorted[part] = self.take(part).variances(covariance)
             return unsorted
         border, own_numbers = self.border_only(), own.all_numbers()
         variances = border._border_variances(covariance.border)

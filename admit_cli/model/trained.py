@@ -84,7 +84,8 @@ class Model(Record):
         if transform.lead and rows.own and spreads:
             widths = transform.places.widths[rows.own.codes]
             for term, span in transform.lead.spans:
-                if term.group != OWN_YEARS and (lacking := widths <= span.start).any():
+                lacking = np.flatnonzero(widths <= span.start)
+                if term.group != OWN_YEARS and len(lacking):
                     squares = (rows.own.take(lacking).all_numbers()[span] ** 2).sum(axis=0)
                     own[lacking] += squares * spreads[term.group] ** 2
         return Unknowns(shared, own)

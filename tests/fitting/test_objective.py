@@ -28,7 +28,8 @@ THETA = rng.normal(size=WIDTH) / 2
 
 
 def design(weights=None):
-    return Design(ROWS.take, OUTCOMES, weights, np.full(WIDTH, 4.0))
+    places = np.arange(HEIGHT)
+    return Design(lambda index: ROWS.take(places[index]), OUTCOMES, weights, np.full(WIDTH, 4.0))
 
 
 def test_cost_gradient_and_hessian_match_statsmodels(small_blocks):
@@ -93,13 +94,15 @@ def test_products_over_own_terms_match_the_dense_matrix(seed, periods, own_numbe
     np.testing.assert_allclose(rows.times(vector), matrix @ vector, atol=1e-9)
     np.testing.assert_allclose(rows.totals(WEIGHTS), WEIGHTS @ matrix, atol=1e-9)
     cut = rng.integers(1, HEIGHT)
-    hessian = gram(rows.take(slice(cut)), WEIGHTS[:cut])
-    hessian += gram(rows.take(slice(cut, None)), WEIGHTS[cut:], is_part=True)
+    hessian = gram(rows.take(np.arange(cut)), WEIGHTS[:cut])
+    hessian += gram(rows.take(np.arange(cut, HEIGHT)), WEIGHTS[cut:], is_part=True)
     covariance = hessian.plus(np.ones(rows.width)).inverse()
     np.testing.assert_allclose(covariance @ vector, dense @ vector, atol=1e-9)
     np.testing.assert_allclose(covariance.diagonal(), dense.diagonal())
     shuffled = rng.permutation(HEIGHT)
-    variances = rows.take(shuffled).variances(covariance)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("admit_cli.model.rows.CACHED_ROWS", cut)
+        variances = rows.take(shuffled).variances(covariance)
     np.testing.assert_allclose(variances, (matrix @ dense * matrix).sum(1)[shuffled])
 
 
