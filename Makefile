@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# The latest for which rustystats has a build.
+PEER_PYTHON ?= python3.13
 BIN := .venv/bin
 WORK := benchmarks/.work
 
@@ -40,6 +42,6 @@ $(BIN)/pip:
 
 # The peers get an environment of their own, so that their dependencies do not load into admit.
 $(WORK)/peers/.ready: benchmarks/requirements.txt
-	$(PYTHON) -m venv $(WORK)/peers
+	$(PEER_PYTHON) -m venv $(WORK)/peers
 	$(WORK)/peers/bin/pip install -q -r $<
 	@touch $@

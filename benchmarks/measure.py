@@ -91,7 +91,7 @@ def has_r(package="stats"):
 
 
 def machine():
-    return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+    return f"{os.cpu_count()} cores, {platform.machine()}"
 
 
 class Bars:

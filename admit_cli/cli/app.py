@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, Any
+lazy from importlib.metadata import version
 
 import typer
 from typer.core import TyperCommand
@@ -24,8 +25,6 @@ COMMANDS = (
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
         typer.echo(f"admit {version('admit-cli')}")
         raise typer.Exit
 

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar, get_args
+from typing import Annotated, Literal, get_args
 
 from typer import Argument, BadParameter, Option
 
@@ -12,7 +12,6 @@ from admit_cli.model.summary import Solver
 from admit_cli.model.values import Notation
 from admit_cli.support.notices import Refusal
 
-Command = TypeVar("Command", bound=Callable[..., None])
 Many = list[str] | None
 
 
@@ -176,7 +175,7 @@ class Solving:
     ]
 
 
-def takes(*groups: type) -> Callable[[Command], Command]:
+def takes[Command: Callable[..., None]](*groups: type) -> Callable[[Command], Command]:
     """Show Typer the groups' options in place of the command's `**options`."""
 
     def declare(command: Command) -> Command:

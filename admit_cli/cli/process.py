@@ -13,6 +13,8 @@ from contextlib import suppress
 
 from admit_cli.support.limits import MEGABYTE
 from admit_cli.support.notices import Refusal
+lazy from admit_cli.cli.app import build_app
+lazy from admit_cli.views.terminal.console import complain
 
 REFUSED, INTERRUPTED = 2, 130
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # From malloc.h.
@@ -66,8 +68,6 @@ def _tune() -> None:
 
 def _run() -> int:
     try:
-        from admit_cli.cli.app import build_app
-
         build_app(sys.argv[1:])(prog_name="admit", windows_expand_args=False)
     except SystemExit as stop:
         return int(stop.code or 0)
@@ -84,7 +84,5 @@ def _run() -> int:
 
 
 def _refuse(message: str) -> int:
-    from admit_cli.views.terminal.console import complain
-
     complain(message)
     return REFUSED

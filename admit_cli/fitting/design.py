@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +16,6 @@ from admit_cli.support.progress import progress
 from admit_cli.support.sampling import SAMPLE_ROWS, sample_index
 from admit_cli.support.sums import add
 from admit_cli.support.threads import ordered_map
-
-Result = TypeVar("Result")
 
 # Larger blocks fall out of the cache; with smaller ones the threads queue for the GIL.
 BLOCK_ROWS = 65_536
@@ -70,7 +68,7 @@ class Design:
     stage: str = "Fitting"
 
     @classmethod
-    def from_matrix(cls, matrix: Floats, outcomes: Array, weights: Array | None = None) -> "Design":
+    def from_matrix(cls, matrix: Floats, outcomes: Array, weights: Array | None = None) -> Design:
         extents = np.abs(matrix).max(axis=0)
         return cls(lambda index: Rows.from_matrix(matrix[index]), outcomes, weights, extents)
 
@@ -86,12 +84,12 @@ class Design:
     def applicants(self) -> float:
         return float(self.height if self.weights is None else self.weights.sum())
 
-    def thinned(self, size: int) -> "Design":
+    def thinned(self, size: int) -> Design:
         """About that many rows, or the design itself if it has few more."""
         index = sample_index(self.height, size)
         return self if isinstance(index, slice) else self.subset(index)
 
-    def subset(self, index: Indices) -> "Design":
+    def subset(self, index: Indices) -> Design:
         weights = None if self.weights is None else self.weights[index]
         encode = remembering(lambda part: self.encode(index[part]))  # Gathering rows is slow.
         return Design(encode, self.outcomes[index], weights, self.extents)
@@ -100,10 +98,10 @@ class Design:
     def is_large(self) -> bool:
         return self.height > 2 * SAMPLE_ROWS
 
-    def reweighted(self, factors: Array) -> "Design":
+    def reweighted(self, factors: Array) -> Design:
         return replace(self, weights=factors if self.weights is None else factors * self.weights)
 
-    def during(self, stage: str) -> "Design":
+    def during(self, stage: str) -> Design:
         return replace(self, stage=stage)
 
     def block(self, start: int, stop: int) -> Block:
@@ -130,7 +128,7 @@ class Design:
     def _only_block(self) -> Block:
         return self.block(0, self.height)
 
-    def map(self, work: Callable[[Block], Result]) -> Iterator[Result]:
+    def map[Result](self, work: Callable[[Block], Result]) -> Iterator[Result]:
         """One pass over the rows. The order is fixed, so sums do not depend on the threads."""
         size = self._block_rows
         if self.height <= size:
@@ -143,5 +141,5 @@ class Design:
             progress(self.stage, start / self.height)
             yield result
 
-    def total(self, work: Callable[[Block], Result]) -> Result:
+    def total[Result](self, work: Callable[[Block], Result]) -> Result:
         return reduce(add, self.map(work))

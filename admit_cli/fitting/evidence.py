@@ -36,7 +36,7 @@ class Priors(NamedTuple):
 
     @property
     def ridge(self) -> Floats:
-        return np.append(0, self.dispersion / self.spreads[1:] ** 2)[self.groups]
+        return np.asarray(np.append(0, self.dispersion / self.spreads[1:] ** 2)[self.groups])
 
     def _by_group(self, values: Floats) -> Floats:
         return np.asarray(np.bincount(self.groups, values, len(self.spreads)), np.float64)
@@ -49,7 +49,7 @@ class Priors(NamedTuple):
         """Each group's effective number of coefficients."""
         return self._by_group(self._determined(inverse))
 
-    def updated(self, theta: Floats, inverse: Covariance) -> "Priors":
+    def updated(self, theta: Floats, inverse: Covariance) -> Priors:
         squares = self._by_group(theta**2) + self.imagined**2
         freedom = self.freedom(inverse) + (self.imagined > 0) + 1e-12
         trust = self.spreads**-2  # So that one large group does not loosen the rest.
@@ -61,7 +61,7 @@ class Priors(NamedTuple):
         spreads = np.clip(spreads, self.spreads / 3, self.spreads * 3)
         return self._replace(spreads=np.clip(spreads, LEAST_SPREAD, MOST_SPREAD))
 
-    def widened(self, inverse: Covariance) -> "Priors":
+    def widened(self, inverse: Covariance) -> Priors:
         """Each τ² raised by its standard error, so that intervals allow for not knowing it."""
         squares = np.bincount(
             self.families[self.groups], self._determined(inverse) ** 2, len(self.spreads)

@@ -97,7 +97,7 @@ class _Cells(NamedTuple):
     sums: Floats  # Cells by the shared terms and then those in `weighted`.
 
     @classmethod
-    def of(cls, rows: Rows, own: Own, weights: Floats, weighted: Floats) -> "_Cells":
+    def of(cls, rows: Rows, own: Own, weights: Floats, weighted: Floats) -> _Cells:
         starts = own.cell_edges[:-1]
         periods = own.periods[starts]
         shared = own.shared.take(periods, 1) * np.add.reduceat(weights, starts)

@@ -17,7 +17,7 @@ class Point(NamedTuple):
     gradient: Floats
     hessian: Hessian  # Empty unless it was asked for.
 
-    def penalised(self, ridge: Floats) -> "Point":
+    def penalised(self, ridge: Floats) -> Point:
         """Plus ½·Σ ridge·θ²."""
         hessian = self.hessian.plus(ridge) if len(self.hessian.border) else self.hessian
         cost = self.cost + float(ridge @ self.theta**2) / 2

@@ -6,6 +6,8 @@ Along such a direction the likelihood rises for ever, so it has no maximum.
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import linprog
+lazy from scipy.sparse import csr_array, hstack
 
 from admit_cli.fitting.design import Block, Design
 from admit_cli.support.arrays import Floats
@@ -48,8 +50,6 @@ def _joint_separators(design: Design, theta: Floats) -> tuple[int, ...]:
 
     It starts from the rows nearest the boundary, and takes in others only if they object.
     """
-    from scipy.optimize import linprog
-    from scipy.sparse import csr_array, hstack
 
     def signed_totals(block: Block) -> Floats:
         yes, no = _sides(block)

@@ -1,16 +1,13 @@
 """The course's three functions, over the objective that `train` minimises."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from admit_cli.model import logistic
 from admit_cli.support.arrays import Floats
 from admit_cli.support.notices import Refusal
-
-if TYPE_CHECKING:
-    from admit_cli.fitting.objective import Point
+lazy from admit_cli.fitting.design import Design
+lazy from admit_cli.fitting.objective import Point, log_loss
 
 
 def sigmoid(z: ArrayLike) -> Floats:
@@ -30,10 +27,7 @@ def gradient(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> Floats:
     return point.gradient[1:].reshape(np.shape(theta)) / count
 
 
-def _evaluated(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> "tuple[Point, int]":
-    from admit_cli.fitting.design import Design
-    from admit_cli.fitting.objective import log_loss
-
+def _evaluated(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[Point, int]:
     slopes, matrix, outcomes = (
         _numbers("theta", theta).ravel(),
         _numbers("X", X),

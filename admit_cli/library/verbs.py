@@ -1,12 +1,13 @@
-"""The verbs. Each imports its task when called, so that one applicant needs no pandas."""
+"""The verbs. Their tasks load when called, so that one applicant needs no pandas."""
 
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, Unpack, cast, overload
+from typing import Any, Unpack, cast, overload
 
 import numpy as np
+lazy import pandas as pd
 
 from admit_cli.learning.recipe import Recipe
 from admit_cli.library.keywords import (
@@ -21,44 +22,44 @@ from admit_cli.model.trained import Model
 from admit_cli.model.values import Notation
 from admit_cli.preparing.options import Choices, Labels
 from admit_cli.scoring.options import Asked
-from admit_cli.sources.options import Input
+from admit_cli.sources.options import Data, Input
 from admit_cli.support.keywords import Keywords, checked
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.record import Record
 from admit_cli.tasks.answer import Answer, answer
 from admit_cli.tasks.shortlist import Shortlist, is_list, shortlist
 from admit_cli.views.pictures import check_picture, draw
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from admit_cli.sources.options import Data
-    from admit_cli.tasks.backtest import Backtest
-    from admit_cli.tasks.boundary import Boundary
-    from admit_cli.tasks.evaluate import Evaluation
-    from admit_cli.tasks.forecast import Forecast
-    from admit_cli.tasks.need import Needs
+lazy from admit_cli.model.plane import choose_plane
+lazy from admit_cli.tasks import backtest as backtest_task
+lazy from admit_cli.tasks import boundary as boundary_task
+lazy from admit_cli.tasks import evaluate as evaluate_task
+lazy from admit_cli.tasks import forecast as forecast_task
+lazy from admit_cli.tasks import need as need_task
+lazy from admit_cli.tasks import train as train_task
+lazy from admit_cli.tasks.backtest import Backtest
+lazy from admit_cli.tasks.boundary import Boundary
+lazy from admit_cli.tasks.evaluate import Evaluation
+lazy from admit_cli.tasks.forecast import Forecast
+lazy from admit_cli.tasks.need import Needs
+lazy from admit_cli.tasks.predict import predictions
 
 Place = str | os.PathLike[str]
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
-Shown = TypeVar("Shown", bound=Record)
 
 
-def _quiet(verb: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+def _quiet[**Parameters, Result](
+    verb: Callable[Parameters, Result],
+) -> Callable[Parameters, Result]:
     """Overflows are checked for where they matter, so NumPy's warnings would only be noise."""
     return np.errstate(all="ignore")(verb)
 
 
 @_quiet
-def train(data: "Data", *, plot: Place | None = None, **options: Unpack[TrainingKeywords]) -> Model:
+def train(data: Data, *, plot: Place | None = None, **options: Unpack[TrainingKeywords]) -> Model:
     """Fit a model to past applicants. `plot` draws the cost by iteration."""
-    from admit_cli.tasks import train as task
-
     keywords = Keywords(options)
     choices = keywords.take(Labels), keywords.take(Choices), keywords.take(Recipe)
     check_picture(plot, data)
-    model = task.train(keywords.take_last(Input, data), *choices)
+    model = train_task.train(keywords.take_last(Input, data), *choices)
     draw(model, plot, "cost")
     return model
 
@@ -77,9 +78,7 @@ def predict(
     model: Model, data: Mapping[str, object], **options: Unpack[PredictionKeywords]
 ) -> Answer: ...
 @overload
-def predict(
-    model: Model, data: "Data", **options: Unpack[PredictionKeywords]
-) -> "pd.DataFrame": ...
+def predict(model: Model, data: Data, **options: Unpack[PredictionKeywords]) -> pd.DataFrame: ...
 @_quiet
 def predict(
     model: Model,
@@ -88,7 +87,7 @@ def predict(
     each: str | None = None,
     plot: Place | None = None,
     **options: Unpack[PredictionKeywords],
-) -> "Answer | Shortlist | pd.DataFrame":
+) -> Answer | Shortlist | pd.DataFrame:
     """One applicant's chance from a dict of values, or every row's from a table.
 
     With `each`, it is the applicant's chance at every level of that column, or at those listed.
@@ -103,8 +102,6 @@ def predict(
         raise Refusal(f"{option('plot')} draws a list. Add {option('each')} with a category.")
     if is_applicant:
         return answer(_checked(model), _values(data), asked, given.notation)
-    from admit_cli.tasks.predict import predictions
-
     with predictions(_checked(model), given, asked) as rows:
         return rows.frame()
 
@@ -112,54 +109,52 @@ def predict(
 @_quiet
 def need(
     model: Model, values: Given = (), *, chance: float = 0.5, extrapolate: bool = False
-) -> "Needs":
+) -> Needs:
     """The value that gives the chance: of the one column left out, or else of each in turn."""
-    from admit_cli.tasks import need as task
-
-    return task.need(_checked(model), _values(values), chance, Notation(extrapolate=extrapolate))
+    return need_task.need(
+        _checked(model), _values(values), chance, Notation(extrapolate=extrapolate)
+    )
 
 
 @_quiet
 def evaluate(
     model: Model,
-    data: "Data",
+    data: Data,
     *,
     threshold: float = 0.5,
     by: str | None = None,
     plot: Place | None = None,
     **options: Unpack[LabelKeywords],
-) -> "Evaluation":
+) -> Evaluation:
     """Measure the model against applicants whose outcomes are known."""
-    from admit_cli.tasks import evaluate as task
-
     keywords = Keywords(options)
     labels, given = keywords.take(Labels), keywords.take_last(Input, data)
     check_picture(plot, data)
-    evaluation = task.evaluate(_checked(model), given, labels, threshold, by)
+    evaluation = evaluate_task.evaluate(_checked(model), given, labels, threshold, by)
     return _drawn(evaluation, plot)
 
 
 @_quiet
 def forecast(
     model: Model,
-    data: "Data",
+    data: Data,
     *,
     by: str | None = None,
     seats: int | None = None,
     weight: str | None = None,
     **options: Unpack[ReadingKeywords],
-) -> "Forecast":
+) -> Forecast:
     """Estimate how many of these applicants will be admitted."""
-    from admit_cli.tasks import forecast as task
-
     given = Keywords(options).take_last(Input, data)
-    return task.forecast(_checked(model), given, by, seats and checked("seats", seats, int), weight)
+    return forecast_task.forecast(
+        _checked(model), given, by, seats and checked("seats", seats, int), weight
+    )
 
 
 @_quiet
 def boundary(
     model: Model,
-    data: "Data | None" = None,
+    data: Data | None = None,
     *,
     threshold: float = 0.5,
     x: str | None = None,
@@ -168,31 +163,26 @@ def boundary(
     mark: Given = (),
     plot: Place | None = None,
     **options: Unpack[LabelKeywords],
-) -> "Boundary":
+) -> Boundary:
     """Where the chance equals the threshold, over two columns, with any applicants to draw."""
-    from admit_cli.model.plane import choose_plane
-    from admit_cli.tasks import boundary as task
-
     keywords = Keywords(options)
     labels, given = keywords.take(Labels), keywords.take_last(Input, data)
     check_picture(plot, data)
     plane = choose_plane(_checked(model), x, y, _values(at), _values(mark), given.extrapolate)
-    applicants = None if data is None else task.read_plotted(model, plane, given, labels)
-    found = task.boundary(model, plane, threshold, applicants)
+    applicants = None if data is None else boundary_task.read_plotted(model, plane, given, labels)
+    found = boundary_task.boundary(model, plane, threshold, applicants)
     return _drawn(found, plot)
 
 
 @_quiet
 def backtest(
-    data: "Data", *, plot: Place | None = None, **options: Unpack[TrainingKeywords]
-) -> "Backtest":
+    data: Data, *, plot: Place | None = None, **options: Unpack[TrainingKeywords]
+) -> Backtest:
     """Forecast each year from the earlier ones alone, and see how often the interval held."""
-    from admit_cli.tasks import backtest as task
-
     keywords = Keywords(options)
     choices = keywords.take(Labels), keywords.take(Choices), keywords.take(Recipe)
     check_picture(plot, data)
-    found = task.backtest(keywords.take_last(Input, data), *choices)
+    found = backtest_task.backtest(keywords.take_last(Input, data), *choices)
     return _drawn(found, plot)
 
 
@@ -220,7 +210,7 @@ def _checked(model: object) -> Model:
     return model
 
 
-def _drawn(record: Shown, plot: Place | None) -> Shown:
+def _drawn[Shown: Record](record: Shown, plot: Place | None) -> Shown:
     notices = draw(record, plot)
     return replace(cast(Any, record), notices=(*record.notices, *notices)) if notices else record
 

@@ -78,14 +78,14 @@ class Covariance:
 
     def __matmul__(self, vector: Floats) -> Floats:
         if not self.arms:
-            return self.border @ vector
+            return np.asarray(self.border @ vector)
         head, parts = _split(vector, self.border, self.arms)
         pairs = list(zip(self.arms, parts, strict=True))
         head = self.border @ (head - sum(part.ravel() @ _flat(arm.link) for arm, part in pairs))
         rest = (np.matvec(arm.block, part).ravel() - _flat(arm.link) @ head for arm, part in pairs)
         return np.concatenate([head, *rest])
 
-    def __mul__(self, factor: float) -> "Covariance":
+    def __mul__(self, factor: float) -> Covariance:
         arms = tuple(arm._replace(block=arm.block * factor) for arm in self.arms)
         return Covariance(self.border * factor, arms)
 
@@ -112,14 +112,14 @@ class Hessian:
     arms: tuple[Arm, ...] = ()
     touched: tuple[slice, ...] = ()
 
-    def __iadd__(self, other: "Hessian") -> "Hessian":
+    def __iadd__(self, other: Hessian) -> Hessian:
         self.border += other.border
         for ours, theirs, levels in zip(self.arms, other.arms, other.touched, strict=True):
             ours.link[levels] += theirs.link
             ours.block[levels] += theirs.block
         return self
 
-    def plus(self, ridge: Floats) -> "Hessian":
+    def plus(self, ridge: Floats) -> Hessian:
         """With this added to the diagonal."""
         head, parts = _split(ridge, self.border, self.arms)
         arms = (

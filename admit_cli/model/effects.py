@@ -42,7 +42,7 @@ def usual_range(model: Model, column: NumberColumn) -> tuple[float, float] | Non
         inset = (column.high - column.low) / 20
         low, high = np.clip(
             column.typical + np.array([-reach, reach]), column.low + inset, column.high - inset
-        )
+        ).tolist()
     else:
         low, high = column.bulk[0], column.bulk[-1]
     if column.has_shared_ends and (low == high or set(column.bulk) <= {column.low, column.high}):

@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from admit_cli.model.spelling import fold
 from admit_cli.model.values import GAP_WORDS, Notation, sheet_error
@@ -145,8 +145,5 @@ class Outcome(NamedTuple):
         )
 
 
-Value = TypeVar("Value", float, Array)
-
-
-def as_chance(value: Value, unit: str) -> Value:
+def as_chance[Value: (float, Array)](value: Value, unit: str) -> Value:
     return value / 100 if unit == "%" else value

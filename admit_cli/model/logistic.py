@@ -42,7 +42,7 @@ class Losses(NamedTuple):
     lesser: Floats  # the chance of the less likely class
 
     @classmethod
-    def of(cls, log_odds: Floats, outcomes: Array) -> "Losses":
+    def of(cls, log_odds: Floats, outcomes: Array) -> Losses:
         tail = np.abs(log_odds)
         np.exp(np.negative(tail, out=tail), out=tail)
         lesser = tail + 1

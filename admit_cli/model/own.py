@@ -38,7 +38,7 @@ class Places(NamedTuple):
     ranks: Indices  # Within the arm.
 
     @classmethod
-    def of(cls, tiers: tuple[Tier, ...], start: int) -> "Places":
+    def of(cls, tiers: tuple[Tier, ...], start: int) -> Places:
         table = np.zeros((4, max(max(tier.codes) for tier in tiers) + 2), np.intp)
         for arm, tier in enumerate(tiers):
             ranks = np.arange(len(tier.codes))
@@ -77,7 +77,7 @@ class Own:
     numbers: Floats  # The other own terms by rows.
     places: Places
 
-    def take(self, index: Indices) -> "Own":
+    def take(self, index: Indices) -> Own:
         codes, periods = self.codes[index], self.periods[index]
         return replace(self, codes=codes, periods=periods, numbers=look_up(self.numbers, index))
 

@@ -26,7 +26,7 @@ class Rows(NamedTuple):
     own: Own | None = None
 
     @classmethod
-    def from_matrix(cls, matrix: Floats) -> "Rows":
+    def from_matrix(cls, matrix: Floats) -> Rows:
         """From rows by terms, with the intercept first."""
         return cls(matrix[:, 1:].T.copy(), np.empty((0, len(matrix)), np.intp), matrix.shape[1])
 
@@ -44,7 +44,7 @@ class Rows(NamedTuple):
         start = len(self.own.shared) if self.own else 1
         return slice(start, start + len(self.numbers))
 
-    def border_only(self) -> "Rows":
+    def border_only(self) -> Rows:
         if not self.own or self.numeric.start == 1:
             return self._replace(own=None)
         steps = look_up(self.own.shared[1:], self.own.periods)
@@ -55,7 +55,7 @@ class Rows(NamedTuple):
         squares: Floats = np.einsum("ij,ij->j", self.numbers, self.numbers)
         return 1 + squares
 
-    def take(self, index: Indices) -> "Rows":
+    def take(self, index: Indices) -> Rows:
         own = self.own and self.own.take(index)
         return Rows(look_up(self.numbers, index), look_up(self.slots, index), self.border, own)
 

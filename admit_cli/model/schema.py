@@ -183,7 +183,7 @@ class Schema:
     def categories(self) -> dict[str, CategoryColumn]:
         return {c.name: c for c in self.features if isinstance(c, CategoryColumn)}
 
-    def keeping(self, names: Collection[str]) -> "Schema":
+    def keeping(self, names: Collection[str]) -> Schema:
         return replace(self, features=tuple(c for c in self.features if c.name in names))
 
     def typical_values(self) -> Values:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
+lazy from difflib import get_close_matches
 
 from admit_cli.support.phrases import listing, quoted
 
@@ -68,8 +69,6 @@ def split_list(typed: Iterable[str], whole: Collection[str]) -> list[str]:
 
 def nearest(text: str, names: Iterable[str], likeness: float = 0.6) -> list[str]:
     """A few names that hold the text, or else are spelt much like it."""
-    from difflib import get_close_matches
-
     key, by_key = fold(text), {fold(name): name for name in names}
     holding = sorted((other for other in by_key if len(key) > 2 and key in other), key=len)
     return [by_key[other] for other in holding[:3] or get_close_matches(key, by_key, 3, likeness)]

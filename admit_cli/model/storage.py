@@ -8,6 +8,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
 
+lazy import joblib
+
 from admit_cli.model.migrations import MIGRATIONS
 from admit_cli.model.plain import as_plain, restored
 from admit_cli.model.trained import Model
@@ -35,8 +37,6 @@ def save(model: Model, path: Path) -> None:
 
 def sealed(document: dict[str, Any]) -> bytes:
     """The document as joblib writes it, ending in a checksum of every other byte."""
-    import joblib
-
     buffer = io.BytesIO()
     joblib.dump({**document, "checksum": "admit-crc32:00000000"}, buffer, protocol=4)
     before, _, after = buffer.getvalue().rpartition(b"00000000")

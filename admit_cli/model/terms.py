@@ -195,7 +195,7 @@ class Term:
                 size *= max(column.high - basis.centre, basis.centre - column.low) / basis.scale
         return size
 
-    def without(self, dropped: Collection[int]) -> "Term | None":
+    def without(self, dropped: Collection[int]) -> Term | None:
         """Less the coefficients at these places; None if that is all of them."""
         if len(dropped) == self.width:
             return None

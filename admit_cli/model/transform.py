@@ -187,7 +187,7 @@ class Transform:
         named.sort(key=lambda item: (item[0][0], place[item[0][1]]))
         return {0: INTERCEPT} | {index: name for _, some in named for index, name in some.items()}
 
-    def without(self, indices: Collection[int]) -> "Transform":
+    def without(self, indices: Collection[int]) -> Transform:
         """Less the coefficients at these indices into the border."""
         kept = [
             term.without({i - span.start for i in indices if span.start <= i < span.stop})
@@ -196,7 +196,7 @@ class Transform:
         dense, indexed = kept[: len(self.dense)], kept[len(self.dense) :]
         return Transform(tuple(filter(None, dense)), tuple(filter(None, indexed)), self.lead)
 
-    def rescaled(self, linears: Mapping[str, Linear]) -> "Transform":
+    def rescaled(self, linears: Mapping[str, Linear]) -> Transform:
         """The same terms, over numbers that are centred and scaled another way."""
 
         def scaled(basis: Basis) -> Basis:
@@ -205,7 +205,7 @@ class Transform:
         dense = (replace(term, factors=tuple(map(scaled, term.factors))) for term in self.dense)
         return replace(self, dense=tuple(dense))
 
-    def led(self, least_levels: int) -> "Transform":
+    def led(self, least_levels: int) -> Transform:
         """With the largest indexed category as the lead, if it has that many levels."""
         largest = max(self.indexed, key=lambda term: term.width, default=None)
         if self.lead or not largest or largest.width < least_levels:

@@ -93,7 +93,7 @@ class Notation(NamedTuple):
 
     gap_ranges: tuple[tuple[str, float], ...] = ()  # Such as (">", 5).
 
-    def of(self, column: str) -> "Notation":
+    def of(self, column: str) -> Notation:
         """With the gap codes that belong to this column alone."""
         return _of_column(self, column) if self.extra_gaps else self
 

@@ -69,10 +69,10 @@ class Applicants:
                 return year.years[place:]
         return ()
 
-    def keeping(self, names: Collection[str], notices: Sequence[str] = ()) -> "Applicants":
+    def keeping(self, names: Collection[str], notices: Sequence[str] = ()) -> Applicants:
         return replace(self, schema=self.schema.keeping(names), notices=[*self.notices, *notices])
 
-    def thinned(self, size: int) -> "Applicants":
+    def thinned(self, size: int) -> Applicants:
         """About that many rows under the same schema, or all if there are few more."""
         index = sample_index(len(self.seen.lines), size)
         return self if isinstance(index, slice) else replace(self, seen=self.seen.take(index))
@@ -115,7 +115,7 @@ def prepare(table: Table, roles: Roles, labels: Labels, choices: Choices) -> App
                 f"{option('missing', 'drop')} to leave them out, or {option('year', 'none')}."
             )
         notices.append(
-            f"Left out {counted(undated.sum(), 'row')} with no {roles.year}: "
+            f"Left out {counted(int(undated.sum()), 'row')} with no {roles.year}: "
             f"{table.where(undated)}."
         )
         table, known = _keeping(table, known, ~undated)

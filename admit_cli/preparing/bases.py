@@ -20,7 +20,7 @@ class Spread(NamedTuple):
     shares: Floats
 
     @classmethod
-    def of(cls, linear: Linear, seen: Observations) -> "Spread":
+    def of(cls, linear: Linear, seen: Observations) -> Spread:
         given = seen.values[linear.column]
         values, codes = np.unique(given, return_inverse=True)
         counts, known = np.bincount(codes, seen.weights), values == values

@@ -29,7 +29,9 @@ def rows_to_drop(
     if not sparse:
         return None
     dropped = np.logical_or.reduce(list(sparse.values()))
-    what = f"{counted(dropped.sum(), 'row')} with a gap in {listing(list(sparse), joiner='or')}"
+    what = (
+        f"{counted(int(dropped.sum()), 'row')} with a gap in {listing(list(sparse), joiner='or')}"
+    )
     if dropped.all() or (policy is None and known.count(dropped) > TOLERATED_LOSS * known.count()):
         drop = "" if dropped.all() else f"{option('missing', 'drop')} to leave them out, "
         raise Refusal(

@@ -22,7 +22,7 @@ class Observations:
     weights: Floats | None
     lines: Lines
 
-    def take(self, rows: Indices) -> "Observations":
+    def take(self, rows: Indices) -> Observations:
         return Observations(
             {name: values[rows] for name, values in self.values.items()},
             self.outcomes[rows],

@@ -120,7 +120,7 @@ class Blanks(NamedTuple):
     first_lines: list[int]
 
     @classmethod
-    def of(cls, seen: Observations) -> "Blanks":
+    def of(cls, seen: Observations) -> Blanks:
         if seen.outcomes.dtype.kind != "f":
             return cls(0, 0, seen.count(), [])
         rows = np.flatnonzero(blank := np.isnan(seen.outcomes))

@@ -27,11 +27,11 @@ class Table:
     strays: dict[str, str]  # For a column of numbers that holds something else: the refusal.
     overflowed: frozenset[str]  # Too many levels to keep. Only their first rows are here.
 
-    def take(self, rows: Indices) -> "Table":
+    def take(self, rows: Indices) -> Table:
         columns = {n: c if n in self.overflowed else c.take(rows) for n, c in self.columns.items()}
         return replace(self, columns=columns, lines=take_lines(self.lines, rows))
 
-    def closed_up(self, kept: Mask) -> "Table":
+    def closed_up(self, kept: Mask) -> Table:
         """Only those rows. They move up within the columns, so this table is spent."""
         rows = np.flatnonzero(kept)
 
@@ -45,7 +45,7 @@ class Table:
         columns = dict(zip(self.columns, ordered_map(close_up, self.columns), strict=True))
         return replace(self, columns=columns, lines=take_lines(self.lines, rows))
 
-    def keeping(self, names: Collection[str | None]) -> "Table":
+    def keeping(self, names: Collection[str | None]) -> Table:
         return replace(self, columns={n: c for n, c in self.columns.items() if n in names})
 
     def where(self, chosen: Mask) -> str:

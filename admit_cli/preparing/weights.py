@@ -66,7 +66,7 @@ class WeightSums(NamedTuple):
     fractions: int = 0
 
     @classmethod
-    def of(cls, weights: Floats | None) -> "WeightSums":
+    def of(cls, weights: Floats | None) -> WeightSums:
         if weights is None:
             return cls()
         fractions = np.count_nonzero(np.abs(weights - weights.round()) > 1e-9 * weights)

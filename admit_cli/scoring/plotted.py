@@ -1,7 +1,7 @@
 """The applicants to mark on a picture: all of a small table, a fair sample of a large one."""
 
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from admit_cli.model.logistic import sigmoid
 from admit_cli.model.plane import Plane
 from admit_cli.support.arrays import Array, Floats, Indices, take_lines
 from admit_cli.support.sampling import GOLDEN
+lazy from admit_cli.scoring.scorer import Scored
 
 MOST_POINTS = 2_000
 
@@ -32,7 +33,7 @@ class Sample:
         self._rows = 0
         self._lock = Lock()
 
-    def add(self, scored: "Scored") -> None:
+    def add(self, scored: Scored) -> None:
         for name in self._levels:
             scored = scored.take(scored.seen.values[name] == self._levels[name])
         seen = scored.seen
@@ -65,7 +66,3 @@ def _lowest(lots: Array) -> slice | Indices:
     if len(lots) <= MOST_POINTS:
         return slice(None)
     return np.argpartition(lots, MOST_POINTS)[:MOST_POINTS]
-
-
-if TYPE_CHECKING:
-    from admit_cli.scoring.scorer import Scored

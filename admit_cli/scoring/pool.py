@@ -44,7 +44,7 @@ class Pool:
     @classmethod
     def of(
         cls, model: Model, seen: Observations, rows: Rows, log_odds: Floats, groups: Indices | None
-    ) -> "Pool":
+    ) -> Pool:
         count = 1 if groups is None else int(groups.max(initial=0)) + 1
 
         def total(values: Array) -> Array:
@@ -87,7 +87,7 @@ class Pool:
         """The admissions that one more unit of everyone's log-odds would add."""
         return float(self.sums[:, 3].sum())
 
-    def __iadd__(self, other: "Pool") -> "Pool":
+    def __iadd__(self, other: Pool) -> Pool:
         self.sums = np.pad(self.sums, ((0, max(0, len(other.sums) - len(self.sums))), (0, 0)))
         self.sums[: len(other.sums)] += other.sums
         self.cells, self.own = _by_cell(
@@ -95,7 +95,7 @@ class Pool:
         )
         return self
 
-    def regrouped(self, group_by_code: Sequence[int]) -> "Pool":
+    def regrouped(self, group_by_code: Sequence[int]) -> Pool:
         groups = np.array(group_by_code, np.intp)
         sums = np.zeros((groups.max() + 1, self.sums.shape[1]))
         np.add.at(sums, groups[: len(self.sums)], self.sums)

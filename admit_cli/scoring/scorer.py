@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +26,6 @@ from admit_cli.support.arrays import Floats, Indices, Mask
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import listing
 
-Result = TypeVar("Result")
-
 
 class Scored(NamedTuple):
     """The rows of a chunk, with their log-odds."""
@@ -37,7 +35,7 @@ class Scored(NamedTuple):
     log_odds: Floats  # NaN for a row that has a fault.
     groups: Indices | None
 
-    def take(self, kept: Mask) -> "Scored":
+    def take(self, kept: Mask) -> Scored:
         if kept.all():
             return self
         index = np.flatnonzero(kept)
@@ -77,7 +75,7 @@ class Scorer:
     def weights(self) -> WeightSums:
         return self._audit.counts.weights
 
-    def map_all(
+    def map_all[Result](
         self, work: Callable[[Chunk, Scored], Result], with_repeats: bool = True
     ) -> Iterator[Result]:
         """Do the work on every row, scored or not."""
@@ -99,7 +97,7 @@ class Scorer:
         self._audit.refuse_another_scale()
         yield from held
 
-    def map(self, work: Callable[[Scored], Result]) -> Iterator[Result]:
+    def map[Result](self, work: Callable[[Scored], Result]) -> Iterator[Result]:
         """Do the work on the usable rows. Refuses, at the end, a table with too few of them."""
 
         def usable(_: Chunk, scored: Scored) -> Result:

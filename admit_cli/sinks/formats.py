@@ -5,16 +5,19 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
+
+lazy import pandas as pd
+lazy import xlsxwriter
 
 from admit_cli.model.spelling import fold
 from admit_cli.model.values import defuse, spelled
 from admit_cli.sources.workbook.sheet import Percent
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import listing
+lazy from admit_cli.sources.parquet import pyarrow_parquet
 
 # "text" is delimited as the input was.
 OutputKind = Literal["table", "text", "csv", "tsv", "json", "xlsx", "parquet"]
@@ -40,7 +43,7 @@ def kind_for(output: Path, asked: str | None) -> OutputKind | None:
         )
         raise Refusal(f"{option('output')} writes .csv, .tsv, .jsonl, .xlsx or .parquet.{pictures}")
     if (kind := _KINDS.get(suffix)) == "parquet":
-        import_module("admit_cli.sources.parquet").pyarrow_parquet()
+        pyarrow_parquet()
     if kind and asked not in (None, "csv" if kind == "tsv" else kind):
         raise Refusal(f"{output} is not named for {option('format', asked)}. Change one of them.")
     return kind or ("json" if asked == "json" else "text" if asked else None)
@@ -86,8 +89,6 @@ def _rows(blocks: Iterable[Columns]) -> Iterator[Sequence[object]]:
 
 
 def _workbook(blocks: Iterable[Columns]) -> bytes:
-    import xlsxwriter
-
     with TemporaryDirectory() as folder:
         buffer = io.BytesIO()
         book = xlsxwriter.Workbook(buffer, {"constant_memory": True, "tmpdir": folder})
@@ -116,8 +117,6 @@ def _workbook(blocks: Iterable[Columns]) -> bytes:
 
 
 def _parquet(blocks: Iterable[Columns]) -> bytes:
-    import pandas as pd
-
     frame = pd.concat(map(pd.DataFrame, blocks), ignore_index=True)
     for name in frame.select_dtypes(object):  # A column has one type, so a mixed one is text.
         kind = pd.api.types.infer_dtype(frame[name])

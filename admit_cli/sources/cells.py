@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+lazy import pandas as pd
 
 from admit_cli.model.values import Notation, spelled
 from admit_cli.support import limits
@@ -47,7 +48,7 @@ class Numbers:
         low, high = self.given_ends
         return max(high, -low) <= limits.MAGNITUDE
 
-    def take(self, rows: slice | Array) -> "Numbers":
+    def take(self, rows: slice | Array) -> Numbers:
         return Numbers(self.values[rows], self.unit)
 
 
@@ -63,7 +64,7 @@ class Words:
         blank = self.values == self.texts.index("") if "" in self.texts else None
         return blank if blank is not None and blank.any() else None
 
-    def take(self, rows: slice | Array) -> "Words":
+    def take(self, rows: slice | Array) -> Words:
         return Words(self.values[rows], self.texts)
 
     def spread(self, by_text: Sequence[float], kind: type = np.float64) -> Array:
@@ -83,8 +84,6 @@ Cells = Numbers | Words
 def as_words(cells: Cells) -> Words:
     if isinstance(cells, Words):
         return cells
-    import pandas as pd
-
     codes, values = pd.factorize(cells.values, use_na_sentinel=False)
     texts = map(spelled, values.tolist())
     return Words(codes, [text and text + cells.unit for text in texts])

@@ -101,7 +101,7 @@ class FrameChunk(Chunk):
         words = _as_words(column, notation.decimal)
         return words if as_text else as_numbers(words, notation)
 
-    def take(self, rows: Indices) -> "FrameChunk":
+    def take(self, rows: Indices) -> FrameChunk:
         return FrameChunk(self.source, self.frame.iloc[rows], take_lines(self.lines, rows))
 
     def fingerprints(self) -> Array:
@@ -138,7 +138,7 @@ def as_text(value: object, decimal: str) -> str:
     return "" if value is None else str(value).removesuffix(" 00:00:00")
 
 
-def _as_words(column: "pd.Series[Any]", decimal: str) -> Words:
+def _as_words(column: pd.Series[Any], decimal: str) -> Words:
     text = partial(as_text, decimal=decimal)
     try:
         codes, values = pd.factorize(column)

@@ -102,7 +102,7 @@ def _parsed(texts: list[bytes]) -> list[Any] | None:
             return None
         if text.count(b":") > sum(map(len, objects)):  # Only then can a key stand twice.
             json.loads(text, object_pairs_hook=_require_distinct_keys)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return objects
 
@@ -117,7 +117,7 @@ class JsonChunk(FrameChunk):
     texts: list[bytes]  # Each object as it was written.
     keys: frozenset[str]
 
-    def take(self, rows: Indices) -> "JsonChunk":
+    def take(self, rows: Indices) -> JsonChunk:
         texts = [self.texts[row] for row in rows.tolist()]
         return replace(
             self, frame=self.frame.iloc[rows], lines=take_lines(self.lines, rows), texts=texts

@@ -13,6 +13,10 @@ from admit_cli.sources.several import Several
 from admit_cli.sources.source import Expected, Source
 from admit_cli.sources.stream import Stream, open_bytes
 from admit_cli.support.notices import Refusal, option
+lazy from admit_cli.sources.frame import open_frame
+lazy from admit_cli.sources.jsonl import JsonSource
+lazy from admit_cli.sources.parquet import ParquetSource
+lazy from admit_cli.sources.workbook.table import open_workbook
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_LINES = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"')
@@ -49,20 +53,14 @@ def open_source(given: Input, expected: Expected) -> Iterator[Source]:
 
 def _open_one(given: Input, expected: Expected, closing: ExitStack) -> Source:
     if given.file is None:
-        from admit_cli.sources.frame import open_frame
-
         return open_frame(given.data, given, expected)
     file = closing.enter_context(open_bytes(given.file))
     content, start = unwrapped(file, given.label)
     if start.startswith(_WORKBOOKS):
-        from admit_cli.sources.workbook.table import open_workbook
-
         return open_workbook(seekable(content, given.label), given, expected)
     if given.sheet is not None:
         raise Refusal(f"{given.label} is not a workbook. Leave out {option('sheet')}.")
     if start.startswith(b"PAR1\x15"):
-        from admit_cli.sources.parquet import ParquetSource
-
         return ParquetSource(seekable(content, given.label), given, expected)
     refuse_a_model(given.file, start)
     for pattern, kind in _OTHER_FORMATS.items():
@@ -74,7 +72,5 @@ def _open_one(given: Input, expected: Expected, closing: ExitStack) -> Source:
         file, content, given.label, given.encoding, "".join(expected.names | expected.levels)
     )
     if _JSON_LINES.match(start):
-        from admit_cli.sources.jsonl import JsonSource
-
         return JsonSource(stream, given, expected)
     return CsvSource(stream, given, expected)

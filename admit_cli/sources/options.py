@@ -3,24 +3,23 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
+
+lazy import pandas as pd
 
 from admit_cli.model.values import Notation
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import listing
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    OneTable = pd.DataFrame | str | os.PathLike[str]
-    Data = OneTable | Sequence[OneTable]
+type OneTable = pd.DataFrame | str | os.PathLike[str]
+type Data = OneTable | Sequence[OneTable]
 
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "spaces": " "}
 
 
 @dataclass(frozen=True, eq=False)
 class Input:
-    data: "Data"  # "-" is standard input.
+    data: Data  # "-" is standard input.
     names: tuple[str, ...] = ()
     na: tuple[str, ...] = ()
     sep: str | None = None
@@ -31,7 +30,7 @@ class Input:
     extrapolate: bool = False
 
     @property
-    def parts(self) -> "list[Input]":
+    def parts(self) -> list[Input]:
         tables = self.data if isinstance(self.data, list | tuple) else [self.data]
         return [replace(self, data=table) for table in tables]
 

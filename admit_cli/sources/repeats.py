@@ -1,27 +1,24 @@
 """Leave out the rows that an earlier one equals."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from admit_cli.support.arrays import Array, Bytes, Indices, take_lines
 from admit_cli.support.phrases import LISTED
-
-if TYPE_CHECKING:
-    from admit_cli.sources.source import Chunk
-
+lazy from admit_cli.sources.source import Chunk
 
 FILTER_BITS = 28  # 32 MB, of which a small table touches little.
 
 
 class Marked(NamedTuple):
-    chunk: "Chunk"
+    chunk: Chunk
     fingerprints: Array  # Distinct, and ascending.
     rows: Indices  # The first with each.
 
 
-def marked(chunk: "Chunk", fingerprints: Array) -> Marked:
+def marked(chunk: Chunk, fingerprints: Array) -> Marked:
     order = np.argsort(fingerprints)
     ordered = fingerprints[order]
     if (ordered[1:] == ordered[:-1]).any():  # Only then is the slower, stable sort needed.
@@ -48,7 +45,7 @@ class Repeats:
         np.bitwise_or.at(self._filter, places[shared], bits[shared])
         return np.flatnonzero(before & bits)
 
-    def fresh(self, found: Marked) -> "Chunk":
+    def fresh(self, found: Marked) -> Chunk:
         """Chunks must come in order."""
         chunk, fingerprints, rows = found
         maybe = self._maybe_seen(fingerprints)

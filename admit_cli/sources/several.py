@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
+lazy from pandas.util import hash_array
 
 from admit_cli.model.spelling import fold
 from admit_cli.model.values import EXACT_DIGITS, Notation
@@ -36,8 +37,6 @@ class Several(Source):
 
     def fingerprints(self, chunk: Chunk) -> Array:
         """Of the values, since each table may have its own order and its own way of writing."""
-        from pandas.util import hash_array
-
         source, total = chunk.source, np.zeros(len(chunk.lines), np.uint64)
         if not len(total):
             return total

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import PurePath
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 from admit_cli.model.spelling import fold, known_instead, tidy
 from admit_cli.model.values import Notation
@@ -17,8 +17,8 @@ from admit_cli.support.notices import Refusal, option
 from admit_cli.support.phrases import LISTED, counted, listing, quoted
 from admit_cli.support.progress import progress
 from admit_cli.support.threads import ordered_map
+lazy from admit_cli.sources.selection import Selection
 
-Result = TypeVar("Result")
 PART_LINES = 1 << 40  # Among several files, each counts its lines from a multiple of this.
 
 
@@ -36,7 +36,7 @@ class Expected(NamedTuple):
 class Chunk(ABC):
     """Some rows of a source, not yet read."""
 
-    source: "Source"
+    source: Source
     lines: Lines
 
     @abstractmethod
@@ -76,10 +76,10 @@ class Source(ABC):
     line_noun = "line"
     file: str | None = None
     origin = 0  # Added to the number of each line.
-    selection: "Selection | None" = None
+    selection: Selection | None = None
 
     @property
-    def parts(self) -> "Sequence[Source]":
+    def parts(self) -> Sequence[Source]:
         """The tables of which it is made."""
         return [self]
 
@@ -106,7 +106,7 @@ class Source(ABC):
         """The share that has been read, where that is known."""
         return None
 
-    def map(
+    def map[Result](
         self,
         work: Callable[[Chunk], Result],
         stage: str,
@@ -210,7 +210,3 @@ class Source(ABC):
 
     def at(self, line: int) -> str:
         return f"{self.label}, {self.where([line])}"
-
-
-if TYPE_CHECKING:
-    from admit_cli.sources.selection import Selection

@@ -12,6 +12,8 @@ from queue import Queue
 from threading import Thread
 from typing import cast
 
+lazy import chardet
+
 from admit_cli.sources.packing import reading
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.threads import take
@@ -87,8 +89,6 @@ class Stream:
                 return text.encode()
 
     def _guess(self, chunk: bytes) -> str:
-        import chardet
-
         # Digits, and one word over and over, look like no language.
         lines = b"\n".join(line for line in chunk.split(b"\n") if not line.isascii())
         fields = dict.fromkeys(re.split(rb'[,;\t\r\n"]', lines))

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from numbers import Integral, Real
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Any, Literal, Union, get_args, get_origin
 
 from admit_cli.support.notices import Refusal, either, option
 from admit_cli.support.phrases import listing
-
-Options = TypeVar("Options")
 
 
 class Keywords:
@@ -18,12 +16,12 @@ class Keywords:
     def __init__(self, given: Mapping[str, object]) -> None:
         self._given = {key: value for key, value in given.items() if value is not None}
 
-    def take(self, record: type[Options], *fixed: object) -> Options:
+    def take[Options](self, record: type[Options], *fixed: object) -> Options:
         kinds = list(record.__annotations__.items())[len(fixed) :]
         chosen = {k: checked(k, self._given.pop(k), kind) for k, kind in kinds if k in self._given}
         return record(*fixed, **chosen)
 
-    def take_last(self, record: type[Options], *fixed: object) -> Options:
+    def take_last[Options](self, record: type[Options], *fixed: object) -> Options:
         options = self.take(record, *fixed)
         for keyword in self._given:
             raise Refusal(f"There is no option {option(keyword)} here.")

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import Any
 
 from admit_cli.support.notices import Notice, with_flags
+lazy from admit_cli.views.notebook import as_html, as_text
 
 
 class Record(ABC):
@@ -22,13 +23,9 @@ class Record(ABC):
         return {**self._document(), "notices": [with_flags(text) for text in self.notices]}
 
     def __repr__(self) -> str:
-        from admit_cli.views.notebook import as_text
-
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        from admit_cli.views.notebook import as_html
-
         return as_html(self)
 
 

@@ -8,14 +8,11 @@ from contextvars import copy_context
 from functools import cached_property
 from queue import Empty, Queue
 from threading import Event, Lock, Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 from admit_cli.support.notices import Refusal
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Each thread holds a block in memory, and past this many they mostly wait for the GIL.
 MOST_THREADS = 4
@@ -57,14 +54,16 @@ class _SerialBlas:
 _SERIAL_BLAS = _SerialBlas()
 
 
-def take(queue: Queue[Item]) -> Item:
+def take[Item](queue: Queue[Item]) -> Item:
     """`queue.get()`, except that a signal which lands on another thread is still heeded."""
     while True:
         with suppress(Empty):
             return queue.get(timeout=0.1)
 
 
-def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def ordered_map[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Like `map`, a few items ahead.
 
     `Executor.map` would take in every item first. Here each thread draws its own, so memory

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+lazy from contourpy import contour_generator
 
 from admit_cli.model.crossings import along, crossings
 from admit_cli.model.logistic import SURE, logit, sigmoid
@@ -18,6 +19,8 @@ from admit_cli.support.arrays import Floats
 from admit_cli.support.keywords import require_chance
 from admit_cli.support.notices import Refusal
 from admit_cli.support.record import Record
+lazy from admit_cli.scoring.matching import open_for
+lazy from admit_cli.scoring.scorer import Scorer
 
 GRID = 161
 PADDING = 0.04
@@ -62,9 +65,6 @@ class Boundary(Record):
 
 
 def read_plotted(model: Model, plane: Plane, given: Input, labels: Labels) -> Plotted:
-    from admit_cli.scoring.matching import open_for
-    from admit_cli.scoring.scorer import Scorer
-
     sample = Sample(plane)
     with open_for(model.schema, given) as source:
         for name in plane.levels:
@@ -140,8 +140,6 @@ def _contours(
     target: float,
 ) -> list[Floats]:
     """Contours interpolate between grid points, so Newton steps then put them on the curve."""
-    from contourpy import contour_generator
-
     steps = np.array([axis[1] - axis[0] for axis in grid])
     curves = []
     for line in contour_generator(grid[0], grid[1], log_odds, line_type="Separate").lines(target):

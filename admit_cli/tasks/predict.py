@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -25,8 +24,6 @@ from admit_cli.sources.source import Chunk, Source
 from admit_cli.support.notices import Notice, Refusal, option
 from admit_cli.tasks.answer import WITHHELD
 
-Result = TypeVar("Result")
-
 
 class Predictions:
     """The rows of an open table with their new fields, as they arrive."""
@@ -46,7 +43,7 @@ class Predictions:
         self.scorer, self._pushes = Scorer(model, source), asked.push_names(model.schema)
         self.added_names = [*asked.chance_names, *self._pushes.values()]
 
-    def map(self, work: Callable[[Chunk, Added], Result]) -> Iterator[Result]:
+    def map[Result](self, work: Callable[[Chunk, Added], Result]) -> Iterator[Result]:
         return self.scorer.map_all(lambda chunk, scored: work(chunk, self._added(scored)))
 
     def _added(self, scored: Scored) -> Added:

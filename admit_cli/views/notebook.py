@@ -2,6 +2,8 @@
 
 import io
 
+lazy from rich.console import Console
+
 from admit_cli.support.record import Record
 from admit_cli.views.pages import page
 from admit_cli.views.terminal.console import parts_of
@@ -10,8 +12,6 @@ from admit_cli.views.text import Grid
 
 
 def as_text(record: Record) -> str:
-    from rich.console import Console
-
     screen = Console(file=io.StringIO(), width=100, color_system=None, force_jupyter=False)
     return laid_out(screen, [*record.notices, *parts_of(record)]).rstrip()
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from admit_cli.support.atomic import check_destination, replacing
 from admit_cli.support.notices import Refusal, option
 from admit_cli.support.record import Record
+lazy from admit_cli.views.figures.style import rendered
 
 FORMATS = ("png", "svg", "pdf")
 
@@ -32,8 +33,6 @@ def drawing(
     if place is None:
         yield []
         return
-    from admit_cli.views.figures.style import rendered
-
     module = import_module(f"admit_cli.views.figures.{figure or type(record).__name__.lower()}")
     picture, notices = rendered(partial(module.figure, record), Path(place).suffix[1:].lower())
     with replacing(Path(place)) as file:

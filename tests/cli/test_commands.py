@@ -109,7 +109,7 @@ def test_the_demo_leaves_nothing():
 @pytest.mark.parametrize("words", [["predict", "45", "85"], ["need", "exam1=60"], ["--help"]])
 def test_light_commands_load_no_heavy_library(saved_model, words):
     log = admit(*words, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
     assert "numpy" in loaded
     assert loaded.isdisjoint({"pandas", "scipy", "joblib", "matplotlib", "plotext"})
 

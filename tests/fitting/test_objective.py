@@ -77,7 +77,7 @@ def own_rows(rng, periods, own_numbers, is_sorted=True):
     """Beside two numbers and two categories, levels of three tiers, and one with no terms."""
     shared = np.vstack([np.ones(periods), rng.normal(size=(periods - 1, periods))])
     widths = 1, periods + own_numbers // 2, periods + own_numbers
-    tiers = tuple(map(Tier, [(0, 3), (1, 5), (2, 4, 6)], widths))
+    tiers = tuple(map(Tier, [(0, 3), (1, 5), (2, 4, 6)], widths, strict=False))
     cells = rng.integers(8 * periods, size=HEIGHT)
     codes, period = np.divmod(np.sort(cells) if is_sorted else cells, periods)
     border, numbers = WIDTH + periods - 1, rng.normal(size=(own_numbers, HEIGHT))

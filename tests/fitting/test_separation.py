@@ -100,6 +100,6 @@ def test_firth_finds_the_better_of_two_optima():
 
 def test_a_failed_linear_program_proves_nothing(monkeypatch):
     failed = SimpleNamespace(status=4, success=False, x=None)
-    monkeypatch.setattr("scipy.optimize.linprog", lambda *_, **__: failed)
+    monkeypatch.setattr("admit_cli.fitting.separation.linprog", lambda *_, **__: failed)
     table = applicants()
     assert "separation" in refusal(table.assign(admitted=1 * (table.exam1 + table.exam2 > 130)))

@@ -9,6 +9,7 @@ from admit_cli.cli.values import named
 from admit_cli.support.notices import Refusal
 from admit_cli.support.phrases import quoted
 from admit_cli.views.terminal.console import present, watching
+lazy from admit_cli.views.terminal.plots import boundary_plot
 
 
 @o.takes(o.Outcomes, o.Scoring, o.Reading)
@@ -30,8 +31,6 @@ def boundary(
 
     Example: admit boundary data/exams.csv --mark 45,85 --plot boundary.png
     """
-    from admit_cli.views.terminal.plots import boundary_plot
-
     trained, words = saved_model(model, file or (), plot=plot), mark.split(",") if mark else []
     if bare := [word for word in at or [] if "=" not in word]:
         raise Refusal(f"--at takes NAME=VALUE, not {quoted(bare[0])}.")

@@ -1,5 +1,6 @@
 from admit_cli.cli import options as o
 from admit_cli.views.terminal.console import present
+lazy from admit_cli.tasks.demo import tour
 
 
 def demo(output_format: o.Format = "table") -> None:
@@ -7,6 +8,4 @@ def demo(output_format: o.Format = "table") -> None:
 
     Example: admit demo
     """
-    from admit_cli.tasks.demo import tour
-
     present(tour(), output_format)

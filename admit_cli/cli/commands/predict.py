@@ -27,6 +27,8 @@ from admit_cli.views.terminal.console import (
     show_json,
     watching,
 )
+lazy from admit_cli.tasks.predict import predictions
+lazy from admit_cli.views.terminal.scored import show_first_rows
 
 _KINDS: dict[str | None, OutputKind] = {"table": "table", "json": "json", "csv": "text"}
 
@@ -97,9 +99,6 @@ def predict(
 def _write_all(
     model: Model, table: Input, asked: Asked, output: Path | None, kind: OutputKind | None
 ) -> None:
-    from admit_cli.tasks.predict import predictions
-    from admit_cli.views.terminal.scored import show_first_rows
-
     on_screen = output is None and console().is_terminal
     with (
         destination(output) as write,

@@ -12,6 +12,8 @@ from admit_cli.support.atomic import replacing
 from admit_cli.support.keywords import Keywords
 from admit_cli.support.notices import with_flags
 from admit_cli.views.terminal.console import notify, show, show_json, watching
+lazy from admit_cli.tasks import report as task
+lazy from admit_cli.views.report import as_html
 
 
 @o.takes(o.Outcomes, o.Counts, o.Scoring, o.Reading)
@@ -28,9 +30,6 @@ def report(
 
     Example: admit report data/exams.csv --output report.html
     """
-    from admit_cli.tasks import report as task
-    from admit_cli.views.report import as_html
-
     trained, keywords = saved_model(model, file, output=output), Keywords(options)
     labels, table = keywords.take(Labels), keywords.take_last(Input, file)
     require_a_page(output)

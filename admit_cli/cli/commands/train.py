@@ -13,6 +13,7 @@ from admit_cli.support.notices import with_flags
 from admit_cli.views.pictures import check_picture, drawing
 from admit_cli.views.terminal.console import notify, parts_of, show, show_json, watching
 from admit_cli.views.terminal.layout import Part, pasteable
+lazy from admit_cli.views.terminal.plots import cost_plot
 
 
 @o.takes(o.Outcomes, o.Counts, o.Columns, o.Fitting, o.Solving, o.Reading)
@@ -59,6 +60,4 @@ def train(
 def _cost_plot(summary: Summary) -> Part:
     if summary.solver != "gd":
         return None
-    from admit_cli.views.terminal.plots import cost_plot
-
     return cost_plot(summary)

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any, cast
 
 import numpy as np
+lazy import pandas as pd
+lazy from pandas.errors import ParserError
 
 from admit_cli.model.values import GAP_WORDS
 from admit_cli.sources.cells import Cells, Numbers, Words, as_numbers, as_words
@@ -51,8 +53,6 @@ def read_cells(
 def _parse(reader: Any, bodies: Iterable[Bytes]) -> list[Pieces]:
     """Drive the parser as pandas' own threads do. Reading a file object, and making a DataFrame,
     would keep the other threads waiting for the GIL a third of the time."""
-    from pandas.errors import ParserError
-
     parser, pieces = reader._engine._reader, []
     parser.trim_after_read = False  # The next piece needs the same room.
     parser.defer_pa_wrap = False  # Text is to come as an array.
@@ -70,8 +70,6 @@ def _reader(
     records: Records, layout: Layout, numbers: Collection[int], words: dict[int, str]
 ) -> Any:
     """It has read a header of our own, which fixes the width whatever the first row looks like."""
-    import pandas as pd
-
     gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
     # pandas would read 3,5 as 35, so it is told of thousands only where all are sound.
     mark, text = layout.notation.other_mark, records.block_text
@@ -117,8 +115,6 @@ def _joined(columns: dict[int, Pieces], decoys: int) -> dict[int, Numbers]:
 
 
 def _without_decoy(column: Any) -> Words:
-    import pandas as pd
-
     if not isinstance(column, pd.Categorical):
         codes, distinct = pd.factorize(np.asarray(column)[1:])
         return Words(codes, distinct.tolist())

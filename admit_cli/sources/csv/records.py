@@ -41,7 +41,7 @@ class Records(NamedTuple):
     def spans(self) -> Spans:
         return Spans(self.data, self.starts, self.stops - self.starts)
 
-    def take(self, rows: Indices) -> "Records":
+    def take(self, rows: Indices) -> Records:
         return self._replace(
             starts=self.starts[rows],
             stops=self.stops[rows],

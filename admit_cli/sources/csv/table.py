@@ -137,7 +137,7 @@ class CsvChunk(Chunk):
         cells = read_cells(self.records, self.source.layout, set(places.values()) - words, words)
         return {name: cells[place] for name, place in places.items()}
 
-    def take(self, rows: Indices) -> "CsvChunk":
+    def take(self, rows: Indices) -> CsvChunk:
         return CsvChunk(self.source, self.records.take(rows), take_lines(self.lines, rows))
 
     def fingerprints(self) -> Array:

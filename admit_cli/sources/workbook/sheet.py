@@ -31,7 +31,7 @@ def shown_as(number_format: str) -> Callable[[float], object]:
             return value
         digits = f"{value:0{len(rest)}.0f}"
         extra = len(digits) - len(rest)
-        return head + digits[:extra] + "".join(map(str.__add__, digits[extra:], rest))
+        return head + digits[:extra] + "".join(map(str.__add__, digits[extra:], rest, strict=False))
 
     return code
 

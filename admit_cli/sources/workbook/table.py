@@ -25,7 +25,7 @@ COVER_ROWS = 10  # A sheet this short is passed over if a longer one follows.
 def open_workbook(file: BinaryIO, given: Input, expected: Expected) -> FrameSource:
     try:
         grid, name, others = _chosen(_sheets(file, given.label), given)
-    except (Refusal, MemoryError):
+    except Refusal, MemoryError:
         raise
     except Exception as error:  # A damaged workbook can fail in any way.
         raise Refusal(f"{given.label} is not a workbook that can be read: {error}.") from error

@@ -10,10 +10,11 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.console import Console
 from rich.text import Text
+lazy from rich.progress import Progress as Bars
 
 from admit_cli.support.atomic import replacing
 from admit_cli.support.notices import Refusal, with_flags
@@ -21,9 +22,6 @@ from admit_cli.support.progress import WATCHER
 from admit_cli.support.record import Record
 from admit_cli.views.terminal.layout import Part, laid_out, styled
 from admit_cli.views.text import inert, inert_lines
-
-if TYPE_CHECKING:
-    from rich.progress import Progress as Bars
 
 Write = Callable[[bytes | memoryview], object]
 QUIET_SECONDS = 0.5
@@ -118,9 +116,7 @@ def watching(wanted: bool = True) -> Iterator[None]:
     started, shown = time.monotonic(), None
 
     @cache
-    def bars() -> "Bars":
-        from rich.progress import Progress as Bars
-
+    def bars() -> Bars:
         columns = Bars.get_default_columns()[:-1]
         return stack.enter_context(
             Bars(*columns, console=console(stderr=True), transient=True, redirect_stdout=False)

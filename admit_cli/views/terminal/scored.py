@@ -37,7 +37,7 @@ def show_first_rows(predictions: Predictions) -> None:
         visible = visible or _visible(predictions, Grid("", header, rows))
         grid = Grid("", [header[p] for p in visible], [[row[p] for p in visible] for row in rows])
         needed = column_widths(grid, console().width)
-        widths = list(map(max, widths or needed, needed))
+        widths = list(map(max, widths or needed, needed, strict=False))
         show(grid._replace(widths=widths, is_continued=bool(shown)))
         shown += len(rows)
     if (total := predictions.scorer.rows) > shown or len(header) > len(visible) > 0:
