@@ -122,7 +122,8 @@ class Design:
     def _block_rows(self) -> int:
         first = self._first_row
         numeric_terms = len(first.numbers) + (len(first.own.numbers) if first.own else 0)
-        return min(BLOCK_ROWS, max(2048, BLOCK_CELLS // (numeric_terms + 1)))
+        cells = BLOCK_CELLS * (2 if first.own else 1)  # A lead's tables cost the same in any block.
+        return min(BLOCK_ROWS, max(2048, cells // (numeric_terms + 1)))
 
     @cached_property
     def _only_block(self) -> Block:
