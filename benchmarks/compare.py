@@ -65,7 +65,7 @@ def training(bars, work, path, speed, dense_peers=True):
         commands["statsmodels"] = python("fit_statsmodels.py", path)
     if speed is None and has_r():  # On the large files it is ten to thirty times behind.
         commands["R"] = shell("Rscript", PEERS / "fit.R", path)
-    costs = race(commands, 5)
+    costs = race(commands, 9)
     gaps = {name: coefficient_gap(name) for name in commands if name != "admit"}
     # No peer, but the part of admit's time that its design rules out saving.
     alone = min(run("reading", python("read_pandas.py", path)) for _ in range(3))
@@ -89,7 +89,7 @@ def smooth_training(bars, work, path):
     }
     if has_r("mgcv"):
         commands["mgcv::bam"] = shell("Rscript", PEERS / "fit_bam.R", path)
-    costs = race(commands, 5)
+    costs = race(commands, 9)
     report(work, costs)
     assert json.loads(output_of("admit").read_text())["shape"] == "smooth"
     for name, speed in zip(list(costs)[1:], (2, 1), strict=False):

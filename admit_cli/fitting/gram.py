@@ -101,7 +101,10 @@ class _Cells(NamedTuple):
         starts = own.cell_edges[:-1]
         periods = own.periods[starts]
         shared = own.shared.take(periods, 1) * np.add.reduceat(weights, starts)
-        sums = np.concatenate([shared, np.add.reduceat(weighted, starts, axis=1)]).T
+        # Flat, since along an axis NumPy would keep the GIL.
+        places = np.add.outer(np.arange(len(weighted)) * rows.height, starts)
+        by_cell = np.add.reduceat(weighted.ravel(), places.ravel()).reshape(places.shape)
+        sums = np.concatenate([shared, by_cell]).T
         return cls(
             rows, own, weights, weighted, own.codes[starts], periods, np.diff(own.cell_edges), sums
         )
