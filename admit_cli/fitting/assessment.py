@@ -60,7 +60,7 @@ def quality(block: Block, losses: Losses, fractional: bool) -> Floats:
     other = (
         np.abs(losses.residual) if fractional else (losses.log_odds >= -ROUNDING) == block.outcomes
     )
-    return np.array([block.sum(losses.loss), block.sum(other)])
+    return np.array([losses.total(block.weights), block.sum(other)])
 
 
 def _pearson(block: Block, losses: Losses) -> float:

@@ -45,7 +45,7 @@ def log_loss(design: Design, ridge: Floats | None = None, is_rough: bool = False
                     if is_rough
                     else block.gram(block.weigh(losses.curvature))
                 )
-            return block.sum(losses.loss), rows.totals(block.weigh(residual)), hessian
+            return losses.total(block.weights), rows.totals(block.weigh(residual)), hessian
 
         point = Point(theta, *design.total(sums))
         return point if ridge is None else point.penalised(ridge)
@@ -98,7 +98,11 @@ def intercept_loss(design: Design, theta: Floats) -> Objective:
     def evaluate(shift: Floats, with_hessian: bool) -> Point:
         def sums(block: Block) -> tuple[float, float, float]:
             losses = Losses.of(block.rows.times(theta) + shift[0], block.outcomes)
-            return block.sum(losses.loss), block.sum(losses.residual), block.sum(losses.curvature)
+            return (
+                losses.total(block.weights),
+                block.sum(losses.residual),
+                block.sum(losses.curvature),
+            )
 
         cost, slope, curvature = design.total(sums)
         return Point(shift, cost, np.array([slope]), Hessian(np.array([[curvature]])))

@@ -56,6 +56,19 @@ class Losses(NamedTuple):
         loss += self.miss * self.log_odds
         return loss
 
+    def total(self, weights: Array | None) -> float:
+        """The sum of the losses. Logarithms are slow, so rows that count alike share one."""
+        if weights is not None:
+            return float(np.dot(self.loss, weights))
+        total, tails = np.dot(self.miss, self.log_odds), self.tail
+        for _ in range(3 if len(tails) > 4096 else 0):
+            first, second, odd = np.split(tails, [len(tails) // 2, len(tails) // 2 * 2])
+            total += np.log1p(odd).sum()
+            tails = first * second  # (1 + a)(1 + b) - 1, with the digits of small ones kept.
+            tails += first
+            tails += second
+        return float(total + np.log1p(tails).sum())
+
     @property
     def residual(self) -> Floats:
         """p - y, with its digits kept even where p rounds to y."""

@@ -175,6 +175,8 @@ class _Gatherer:
         is_word = np.array([amount is None for amount in amounts], bool) & ~is_number
         if not is_word.any():
             return True
+        if not (is_number.any() or self._numbers.size):
+            return False
         counts, numbers = words.counts(), self._numbers.array
         if (
             all(_BAND.fullmatch(t) for t, word in zip(words.texts, is_word, strict=True) if word)

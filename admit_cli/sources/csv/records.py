@@ -78,7 +78,7 @@ class Records(NamedTuple):
             return []
         lower = self.data | 32
         is_t = lower == ord("t")
-        if not (is_t[:-4] & is_t[2:-2] & (lower[4:] == ord("l"))).any():
+        if ord("l") not in look_up(lower[4:], np.flatnonzero(is_t[:-4] & is_t[2:-2])):
             return []
         text, ends = self.data.tobytes(), re.escape(layout.separator.encode())
         field = rb'(?i)%b[ "]*(grand |sub)?totals?[ ":]*(?=[%b\r\n])' % (ends, ends)
