@@ -1,6 +1,6 @@
 PYTHON ?= python3
-# The latest for which rustystats has a build.
-PEER_PYTHON ?= python3.13
+# For the peers in benchmarks/older.txt.
+OLDER_PYTHON ?= python3.13
 BIN := .venv/bin
 WORK := benchmarks/.work
 
@@ -23,7 +23,7 @@ lint: .venv/.test,lint
 docs: .venv/.run
 	$(BIN)/python docs/generate.py
 
-bench: .venv/.run $(WORK)/peers/.ready
+bench: .venv/.run $(WORK)/peers/.ready $(WORK)/older/.ready
 	$(WORK)/peers/bin/python -m benchmarks.compare $(SEED)
 
 bench-wide bench-scale bench-quality: bench-%: .venv/.parquet $(WORK)/peers/.ready
@@ -42,6 +42,11 @@ $(BIN)/pip:
 
 # The peers get an environment of their own, so that their dependencies do not load into admit.
 $(WORK)/peers/.ready: benchmarks/requirements.txt
-	$(PEER_PYTHON) -m venv $(WORK)/peers
+	$(PYTHON) -m venv $(WORK)/peers
 	$(WORK)/peers/bin/pip install -q -r $<
+	@touch $@
+
+$(WORK)/older/.ready: benchmarks/older.txt
+	$(OLDER_PYTHON) -m venv $(WORK)/older
+	$(WORK)/older/bin/pip install -q -r $<
 	@touch $@

@@ -29,11 +29,12 @@ from benchmarks.measure import (
 )
 
 PEERS = Path(__file__).resolve().parent / "peers"
+OLDER = inputs.WORK / "older" / "bin" / "python"
 AGREEMENT = 1e-6
 
 
-def python(script, *words):
-    return shell(sys.executable, PEERS / script, *words)
+def python(script, *words, interpreter=sys.executable):
+    return shell(interpreter, PEERS / script, *words)
 
 
 def report(work, costs, gaps=None):
@@ -57,11 +58,11 @@ def training(bars, work, path, speed, dense_peers=True):
     """`dense_peers` would take 5 GB for 300 levels."""
     commands = {
         "admit": shell(ADMIT, "train", path, "--format", "json"),
-        "glum": python("fit_glum.py", path),
+        "glum": python("fit_glum.py", path, interpreter=OLDER),
         "scikit-learn": python("fit_sklearn.py", path),
     }
     if dense_peers:
-        commands["Polars + rustystats"] = python("fit_rustystats.py", path)
+        commands["Polars + rustystats"] = python("fit_rustystats.py", path, interpreter=OLDER)
         commands["statsmodels"] = python("fit_statsmodels.py", path)
     if speed is None and has_r():  # On the large files it is ten to thirty times behind.
         commands["R"] = shell("Rscript", PEERS / "fit.R", path)
