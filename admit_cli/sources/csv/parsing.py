@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Collection, Iterable, Sequence
+from threading import Event
 from typing import Any, cast
 
 import numpy as np
@@ -23,9 +24,13 @@ PIECE_CELLS = 120_000  # Parsed at a time, so that the buffers stay in the cache
 
 
 def read_cells(
-    records: Records, layout: Layout, numbers: Collection[int], words: Collection[int]
+    records: Records, layout: Layout, numbers: Collection[int], words: Collection[int], doubt: Event
 ) -> dict[int, Cells]:
-    """The cells of the columns at these places. `numbers` is only a hope."""
+    """The cells of the columns at these places. `numbers` is only a hope.
+
+    Looking for gaps slows pandas by a tenth, so it starts when a cell of the file raises `doubt`.
+    """
+    has_gaps = doubt.is_set()
 
     def parse(numbers: Collection[int], words: Collection[int], kind: str) -> dict[int, Cells]:
         bodies, decoys = records.bodies(PIECE_CELLS // layout.width + 1), 0
@@ -34,7 +39,8 @@ def read_cells(
             # There is then a single piece, since each would have categories of its own.
             decoy = _line((_DECOY if p in words else "0" for p in range(layout.width)), layout)
             bodies, decoys = [np.concatenate([np.frombuffer(decoy, np.uint8), *bodies])], 1
-        columns = _parse(_reader(records, layout, numbers, dict.fromkeys(words, kind)), bodies)
+        reader = _reader(records, layout, numbers, dict.fromkeys(words, kind), has_gaps)
+        columns = _parse(reader, bodies)
         if sum(map(len, columns[0])) != len(records.starts) + decoys:
             line = records.lines[0]
             raise Refusal(f"The rows from line {line} on cannot be told apart. Check their quotes.")
@@ -44,6 +50,9 @@ def read_cells(
 
     cells = parse(numbers, words, "category")
     if failed := [place for place in numbers if not cast(Numbers, cells[place]).are_sound]:
+        if not has_gaps:
+            doubt.set()
+            return read_cells(records, layout, numbers, words, doubt)
         # As objects, because these are mostly distinct, and pandas sorts categories.
         for place, texts in parse((), failed, "object").items():
             cells[place] = as_numbers(as_words(texts), layout.notation)
@@ -67,7 +76,7 @@ def _parse(reader: Any, bodies: Iterable[Bytes]) -> list[Pieces]:
 
 
 def _reader(
-    records: Records, layout: Layout, numbers: Collection[int], words: dict[int, str]
+    records: Records, layout: Layout, numbers: Collection[int], words: dict[int, str], has_gaps: bool
 ) -> Any:
     """It has read a header of our own, which fixes the width whatever the first row looks like."""
     gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
@@ -85,7 +94,8 @@ def _reader(
         thousands=mark if is_grouped else None,
         usecols=sorted({*numbers, *words}),
         dtype={str(place): kind for place, kind in words.items()} or None,
-        na_values=gaps,
+        na_filter=has_gaps,
+        na_values=gaps if has_gaps else None,
         keep_default_na=False,
         skipinitialspace=b" " in text,  # It costs a third more time.
         skip_blank_lines=False,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
+from threading import Event
 
 import numpy as np
 
@@ -33,7 +34,7 @@ class CsvSource(Source):
     def __init__(self, stream: Stream, given: Input, expected: Expected) -> None:
         self.stream, self.label = stream, stream.label
         self._head, layout = _read_head(stream, given, expected)
-        self.layout, self.notation = layout, layout.notation
+        self.layout, self.notation, self._doubt = layout, layout.notation, Event()
         # On a slow pipe, the mark may rest on the first row alone.
         rows = self._head[layout.body_start :]
         self._head_lines = layout.first_line + rows.count(b"\n")
@@ -64,6 +65,11 @@ class CsvSource(Source):
     def chunks(self) -> Iterator[Callable[[], Chunk]]:
         for block in cutting.cut(self.stream, self._head[self.layout.body_start :], self.layout):
             yield partial(self._examined, block)
+
+    def parse(
+        self, records: Records, numbers: Collection[int], words: Collection[int]
+    ) -> dict[int, Cells]:
+        return read_cells(records, self.layout, numbers, words, self._doubt)
 
     def _examined(self, block: Cut) -> Chunk:
         records = examine(block, self.layout, self.label)
@@ -103,7 +109,7 @@ class CsvSource(Source):
         if not ((records.data == ord(notation.other_mark)) & ~records.is_separator).any():
             return
         numbers = set(range(self.layout.width)) - self.layout.text_places
-        for words in map(as_words, read_cells(records, self.layout, (), numbers).values()):
+        for words in map(as_words, self.parse(records, (), numbers).values()):
             for code, text in enumerate(words.texts):
                 if list(readings(text)) == [notation.other_mark]:
                     line = records.lines[int(np.argmax(words.values == code))]
@@ -134,7 +140,7 @@ class CsvChunk(Chunk):
     def cells(self, names: Collection[str], as_text: Collection[str] = ()) -> dict[str, Cells]:
         places = {name: self.source.place(name) for name in names}
         words = {places[name] for name in names if name in as_text}
-        cells = read_cells(self.records, self.source.layout, set(places.values()) - words, words)
+        cells = self.source.parse(self.records, set(places.values()) - words, words)
         return {name: cells[place] for name, place in places.items()}
 
     def take(self, rows: Indices) -> CsvChunk:
