@@ -114,9 +114,9 @@ class Design:
         return self.encode(slice(0, 1))
 
     @property
-    def level_terms(self) -> int:
-        """Those beside the numeric terms that all rows share."""
-        return self.width - len(self._first_row.numbers)
+    def level_terms(self) -> Indices:
+        """Where in θ they lie. In a straight model, each is 1 in a level's rows and 0 elsewhere."""
+        return np.arange(self._first_row.numeric.stop, self.width)
 
     @cached_property
     def _block_rows(self) -> int:

@@ -53,6 +53,20 @@ def log_loss(design: Design, ridge: Floats | None = None, is_rough: bool = False
     return evaluate
 
 
+def with_curvatures(design: Design, theta: Floats) -> tuple[Point, Floats]:
+    """The log loss, and X'W1: for a term of ones and zeros, that is the Hessian's diagonal."""
+
+    def sums(block: Block) -> tuple[float, Floats, Floats]:
+        losses = block.losses(theta)
+        gradient, curvatures = (
+            block.rows.totals(block.weigh(by_row)) for by_row in (losses.residual, losses.curvature)
+        )
+        return losses.total(block.weights), gradient, curvatures
+
+    cost, gradient, curvatures = design.total(sums)
+    return Point(theta, cost, gradient, _NO_HESSIAN), curvatures
+
+
 def _rough_hessian(design: Design, block: Block, losses: Losses) -> Hessian:
     # A row that is confidently wrong has almost no curvature, so Newton's step would overshoot.
     weights = block.weigh(np.maximum(losses.curvature, np.abs(losses.residual) / LONGEST_PULL))

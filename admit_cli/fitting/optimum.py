@@ -6,7 +6,7 @@ import numpy as np
 
 from admit_cli.fitting import solvers
 from admit_cli.fitting.design import Design
-from admit_cli.fitting.objective import Objective, log_loss
+from admit_cli.fitting.objective import Objective, Point, log_loss, with_curvatures
 from admit_cli.fitting.solvers import Run, Stop, StopRule, minimise
 from admit_cli.model.arrowhead import Covariance, Hessian
 from admit_cli.support.arrays import Floats
@@ -14,6 +14,7 @@ from admit_cli.support.sampling import SAMPLE_ROWS
 
 NEWTON_ITERATIONS = 200
 ROWS_PER_LEVEL = 600
+WELL_SAMPLED = 100  # A level's Σp(1 - p) in a sample, from which its share is right to about 5%.
 # A step in which no term moves the log-odds further than this leaves an error near its square.
 SETTLED = 1e-5
 SETTLED_LARGE = 5e-5  # Standard errors keep five digits, and a large file is often spared a pass.
@@ -41,12 +42,14 @@ class Start(NamedTuple):
     theta: Floats
     inverse_hessian: Covariance
     is_sharp: bool = False  # The sample is split almost perfectly.
+    point: Point | None = None  # At θ, on all the rows, if that is known already.
 
 
 def warm_start(design: Design, ridge: Floats) -> Start:
     """θ = 0 on a small file; on a large one, the fit to a sample."""
     # A level costs a sample little, and needs rows of its own there.
-    size = max(SAMPLE_ROWS, min(ROWS_PER_LEVEL * design.level_terms, design.height // 10))
+    levels = design.level_terms
+    size = max(SAMPLE_ROWS, min(ROWS_PER_LEVEL * (len(levels) + 1), design.height // 10))
     sample, zeros = design.thinned(size), np.zeros(design.width)
     share = sample.applicants / design.applicants
     if not design.is_large or not share:
@@ -63,14 +66,34 @@ def warm_start(design: Design, ridge: Floats) -> Start:
     rate = np.average(sample.outcomes, weights=sample.weights)
     # Far below the cost of guessing the rate, however rare the outcome.
     is_sharp = run.last.cost < 0.2 * rate * (1 - rate) * sample.applicants
-    return Start(run.theta, run.last.hessian.inverse() * share, bool(is_sharp))
+    if (run.last.hessian.diagonal()[levels] > WELL_SAMPLED).all():
+        return Start(run.theta, run.last.hessian.inverse() * share, bool(is_sharp))
+    point, curvatures = with_curvatures(design, run.theta)
+    hessian = _raked_hessian(sample, run.theta, curvatures).plus(ridge + 0.001)
+    return Start(run.theta, hessian.inverse(), bool(is_sharp), point.penalised(ridge))
+
+
+def _raked_hessian(sample: Design, theta: Floats, curvatures: Floats) -> Hessian:
+    """The whole file's, from a sample whose levels are reweighted to the file's `curvatures`.
+
+    A sample has too many of one level and too few of another, which would cost BFGS some passes.
+    """
+    terms = np.append(0, sample.level_terms)
+    wanted, held = curvatures[terms] + 0.001, with_curvatures(sample, theta)[1][terms]
+    ratios = wanted / (held + 0.001)
+    # No weight makes up for a level that the sample missed, so that goes on the diagonal.
+    log_factors, missed = np.zeros((2, sample.width))
+    log_factors[terms], missed[terms] = np.log(ratios), wanted - ratios * held
+    log_factors[terms[1:]] -= log_factors[0]
+    factors = np.concatenate(list(sample.map(lambda block: np.exp(block.rows.times(log_factors)))))
+    return log_loss(sample.reweighted(factors), missed)(theta, True).hessian
 
 
 def approach(
     design: Design, objective: Objective, start: Start, solver: str, iterations: int | None
 ) -> tuple[Floats, list[float]]:
     """Come close with the chosen solver. Returns θ and the costs before it."""
-    point = objective(start.theta, False)
+    point = start.point or objective(start.theta, False)
     if point.cost > design.applicants * np.log(2) * (1 + 1e-9):  # The sample misled us.
         point = objective(np.zeros(design.width), False)
     if solver == "newton":

@@ -6,7 +6,9 @@ from scipy.special import expit
 from admit_cli.fitting.design import Design
 from admit_cli.fitting.objective import log_loss
 from admit_cli.fitting.optimum import approach, warm_start
+from admit_cli.model.rows import Rows
 from admit_cli.support.notices import with_flags
+from admit_cli.support.sampling import sample_index
 from tests.fitting.oracles import ridge_fit
 from tests.support import applicants, asked, assert_fits_like, coefficients, oracle, trained
 
@@ -105,3 +107,18 @@ def test_a_start_that_is_worse_than_none_is_dropped():
     theta, costs = approach(design, objective, misled, "bfgs", None)
     assert costs[0] == pytest.approx(120 * np.log(2))
     np.testing.assert_allclose(theta, oracle(table).params, rtol=1e-3)
+
+
+def test_a_sample_gives_the_whole_files_curvature_for_each_level():
+    rng, rows = np.random.default_rng(0), 150_000
+    sizes = 1 / np.arange(2, 42) ** 1.5
+    campus = rng.choice(40, rows, p=sizes / sizes.sum())
+    campus[np.setdiff1d(np.arange(rows), sample_index(rows))[:30]] = 40  # The sample misses it.
+    whole = Rows(rng.normal(size=(1, rows)), np.where(campus, campus + 1, 0)[None], 42)
+    outcomes = 1 * (rng.random(rows) < expit(whole.numbers[0]))
+    design = Design(lambda index: whole.take(np.arange(rows)[index]), outcomes, None, np.ones(42))
+    start = warm_start(design, np.zeros(42))
+    exact = log_loss(design)(start.theta, True)
+    np.testing.assert_allclose(start.point.gradient, exact.gradient)
+    ratios = np.linalg.eigvals(start.inverse_hessian.border @ exact.hessian.border)
+    assert np.abs(ratios - 1).max() < 0.1
