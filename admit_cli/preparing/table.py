@@ -79,8 +79,9 @@ def fold_levels(
 
 
 def as_levels(words: Words, notation: Notation) -> Words:
-    levels, index = fold_levels(words.texts, words.counts().tolist(), notation)
-    return Words(words.spread(index, np.int32), levels)
+    counts = words.counts()
+    levels, index = fold_levels(words.texts, counts.tolist(), notation)
+    return Words(words.spread(index, np.int32), levels, np.bincount(index, counts).astype(np.intp))
 
 
 def level_order(level: str) -> tuple[float, str]:

@@ -58,6 +58,7 @@ class Words:
 
     values: Array  # Indices into `texts`.
     texts: list[str]
+    known_counts: Array | None = None  # They spare a pass over the values.
 
     @cached_property
     def gaps(self) -> Mask | None:
@@ -69,9 +70,13 @@ class Words:
 
     def spread(self, by_text: Sequence[float], kind: type = np.float64) -> Array:
         """From one value for each text to one for each row."""
-        return look_up(np.array(by_text, kind), self.values)
+        table: Array = np.array(by_text, kind)
+        is_unchanged = np.array_equal(table, np.arange(len(table)))
+        return self.values.astype(kind) if is_unchanged else look_up(table, self.values)
 
     def counts(self, weights: Array | None = None) -> Array:
+        if weights is None and self.known_counts is not None:
+            return self.known_counts
         if weights is None and len(self.texts) == 2:  # Ten times quicker, for an outcome.
             ones = np.count_nonzero(self.values)
             return np.array([len(self.values) - ones, ones])

@@ -3,6 +3,7 @@ import io
 from itertools import combinations, product
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,6 +14,7 @@ from admit_cli.sources.csv.splice import Spans, fingerprints
 from admit_cli.sources.options import Input
 from admit_cli.sources.source import Expected
 from admit_cli.support.arrays import count_before
+from tests.support import applicants, assert_fits_like, trained
 
 LAYOUT = detect(b"a,b,c\n1,2,3\n", Input("-"), Expected(unnamed=None))
 
@@ -57,3 +59,12 @@ def test_rows_that_barely_differ_have_different_fingerprints():
             row[first], row[second] = digits
             rows.add(bytes(row))
     assert len(set(hashed(list(rows)))) == len(rows)
+
+
+@pytest.mark.parametrize("gap", ["", " ", "NA", "n/a", "nan", "NaN", "#N/A", "null", '""'])
+@pytest.mark.parametrize("kind", [int, float])
+def test_a_first_gap_late_in_a_file_is_a_gap(small_blocks, gap, kind):
+    table = applicants(600).astype({"exam2": kind})
+    lines = table.to_csv(index=False).splitlines()
+    lines[500] = f"{table.exam1[499]},{gap},1"
+    assert_fits_like(trained("\n".join(lines), shape="line", missing="drop"), table.drop(499))

@@ -76,7 +76,11 @@ def _parse(reader: Any, bodies: Iterable[Bytes]) -> list[Pieces]:
 
 
 def _reader(
-    records: Records, layout: Layout, numbers: Collection[int], words: dict[int, str], has_gaps: bool
+    records: Records,
+    layout: Layout,
+    numbers: Collection[int],
+    words: dict[int, str],
+    has_gaps: bool,
 ) -> Any:
     """It has read a header of our own, which fixes the width whatever the first row looks like."""
     gaps: Any = {str(place): _GAP_SPELLINGS for place in numbers} if words else _GAP_SPELLINGS
