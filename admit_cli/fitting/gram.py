@@ -1,5 +1,6 @@
 """X'WX for a block of rows."""
 
+from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
 
@@ -18,16 +19,17 @@ def gram(rows: Rows, weights: Floats, is_part: bool = False) -> Hessian:
     """
     numeric, own = rows.numeric, rows.own
     # Beside many numbers, a few levels are quicker as numbers too than by counting.
-    if 0 < rows.border - numeric.stop <= len(rows.numbers) // 2:
+    if 0 < rows.border - numeric.stop <= len(rows.written) // 2:
         return gram(_with_levels_as_numbers(rows), weights, is_part)
-    border, roots, count = _counted(rows, weights), np.sqrt(weights), len(rows.numbers)
-    rooted = np.empty((count + (len(own.numbers) if own else 0), rows.height), roots.dtype)
-    np.multiply(rows.numbers, roots, rooted[:count], dtype=roots.dtype)
-    border[numeric, numeric] = np.dot(
-        rooted[:count], rooted[:count].T
-    )  # Half the work of other products.
+    roots, count = np.sqrt(weights), len(rows.written)
+    with_ones = np.empty((1 + count + (len(own.numbers) if own else 0), rows.height), roots.dtype)
+    with_ones[0], rooted = roots, with_ones[1:]
+    rows.write_weighted(roots, rooted)
+    border = _counted(rows, weights, (row * roots for row in rooted[:count]))
+    square = np.dot(with_ones[: 1 + count], with_ones[: 1 + count].T)  # Half the work of others.
+    border[numeric, numeric] = square[1:, 1:]
     if not own:
-        border[0, numeric] = border[numeric, 0] = np.dot(rooted, roots)
+        border[0, numeric] = border[numeric, 0] = square[0, 1:]
         return Hessian(border)
 
     np.multiply(own.numbers, roots, rooted[count:], dtype=roots.dtype)
@@ -46,12 +48,13 @@ def _with_levels_as_numbers(rows: Rows) -> Rows:
     return Rows(numbers, rows.slots[:0], rows.border, rows.own)
 
 
-def _counted(rows: Rows, weights: Floats) -> Floats:
+def _counted(rows: Rows, weights: Floats, weighted_numbers: Iterable[Floats]) -> Floats:
     """The border's X'WX, where it involves an indexed level or only the intercept."""
     width = rows.border
     cross, totals = np.zeros((width, width)), np.zeros(width)
-    for term, row in enumerate(rows.numbers if len(rows.slots) else (), rows.numeric.start):
-        weighted = row * weights
+    for term, weighted in enumerate(
+        weighted_numbers if len(rows.slots) else (), rows.numeric.start
+    ):
         for slots in rows.slots:
             cross[term] += np.bincount(slots, weighted, width)
     for first, second in combinations(rows.slots, 2):
@@ -154,11 +157,11 @@ def _arm(cells: _Cells, arm: int, span: slice, by_level: Floats) -> Arm:
     block[:, :shared, shared:] = across
     link[:, shared:, :shared] = block[:, shared:, :shared] = across.mT
     link[:, shared:, numeric], block[:, shared:, shared:] = np.split(
-        by_level, [len(rows.numbers)], 2
+        by_level, [len(rows.written)], 2
     )
     if len(rows.slots):
         for term, weighted in zip(
-            range(shared, width), cells.weighted[len(rows.numbers) :], strict=False
+            range(shared, width), cells.weighted[len(rows.written) :], strict=False
         ):
             link[:, term, numeric.stop :] = cells.by_slot(groups, count, weighted)
     return Arm(link, block)

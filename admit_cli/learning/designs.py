@@ -7,6 +7,7 @@ from admit_cli.model.terms import FIXED
 from admit_cli.model.transform import Transform
 from admit_cli.preparing.applicants import Applicants
 from admit_cli.support.notices import Refusal, option
+from admit_cli.support.sampling import SAMPLE_ROWS
 
 KEPT_CELLS = 50_000_000  # Curves are slow to encode, so up to this many are encoded only once.
 
@@ -23,10 +24,11 @@ def design_of(applicants: Applicants, transform: Transform) -> Design:
         keys = filter(None, [transform.shared_steps, transform.lead])
         order = np.lexsort([seen.values[key.column] for key in keys])
         seen = seen.take(order)
-    encode = transform.encoder(seen.values)
     cells = len(seen.lines) * sum(
         term.width for term in transform.terms if term not in transform.indexed
     )
-    if cells <= KEPT_CELLS and any(term.group != FIXED for term in transform.terms):
+    is_textbook = all(term.group == FIXED for term in transform.terms)
+    encode = transform.encoder(seen.values, folds=is_textbook and len(seen.lines) > SAMPLE_ROWS)
+    if cells <= KEPT_CELLS and not is_textbook:
         encode = remembering(encode)
     return Design(encode, seen.outcomes, seen.weights, extents, order)

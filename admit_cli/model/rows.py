@@ -1,38 +1,56 @@
 """A block of the design matrix X, and the products that need it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
 from admit_cli.model.arrowhead import Covariance
 from admit_cli.model.own import Own
+from admit_cli.model.stack import Stretch
 from admit_cli.support.arrays import Floats, Indices, look_up
 
 CACHED_ROWS = 12_000  # Of a smooth model: about what the cache holds.
 
 
-class Rows(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rows:
     """Term 0 is the intercept, then come the numeric terms, the indexed levels, and the own terms.
 
     An indexed category is stored as the place of each row's term, with 0 for none, so that its
     share of any product is a count or a look-up. All but the own terms form the border.
     """
 
-    numbers: Floats  # Numeric terms by rows, less any that are shared with the own terms.
+    written: Floats  # `numbers`, with room left for the stretches that are still raw.
     slots: Indices  # Indexed categories by rows.
     border: int
     own: Own | None = None
+    raw: tuple[Stretch, ...] = ()  # Xθ and X'w fold their centring in, and need no copy of them.
 
     @classmethod
     def from_matrix(cls, matrix: Floats) -> Rows:
         """From rows by terms, with the intercept first."""
         return cls(matrix[:, 1:].T.copy(), np.empty((0, len(matrix)), np.intp), matrix.shape[1])
 
+    @cached_property
+    def numbers(self) -> Floats:
+        """Numeric terms by rows, less any that are shared with the own terms."""
+        for stretch in self.raw:
+            stretch.write(self.written)
+        return self.written
+
+    @property
+    def _written_spans(self) -> list[slice]:
+        """What lies between the raw stretches."""
+        starts = [0, *(stretch.span.stop for stretch in self.raw)]
+        stops = [*(stretch.span.start for stretch in self.raw), len(self.written)]
+        return [slice(a, b) for a, b in zip(starts, stops, strict=True) if a < b or not self.raw]
+
     @property
     def height(self) -> int:
-        return int(self.numbers.shape[1])
+        return int(self.written.shape[1])
 
     @property
     def width(self) -> int:
@@ -42,13 +60,21 @@ class Rows(NamedTuple):
     def numeric(self) -> slice:
         """Where `numbers` lie in θ."""
         start = len(self.own.shared) if self.own else 1
-        return slice(start, start + len(self.numbers))
+        return slice(start, start + len(self.written))
 
     def border_only(self) -> Rows:
         if not self.own or self.numeric.start == 1:
-            return self._replace(own=None)
+            return replace(self, own=None)
         steps = look_up(self.own.shared[1:], self.own.periods)
         return Rows(np.concatenate([steps, self.numbers]), self.slots, self.border)
+
+    def write_weighted(self, weights: Floats, out: Floats) -> None:
+        """`numbers * weights`, without the copy that `numbers` would be."""
+        for span in self._written_spans:
+            np.multiply(self.written[span], weights, out[span], dtype=out.dtype)
+        for stretch in self.raw:
+            stretch.write(out)
+            out[stretch.span] *= weights
 
     def squared_lengths(self) -> Floats:
         """Of each row, over the intercept and the numeric terms."""
@@ -73,8 +99,15 @@ class Rows(NamedTuple):
 
     def times(self, theta: Floats) -> Floats:
         """Xθ."""
-        product: Floats = np.dot(theta[self.numeric], self.numbers)
-        product += self.own.times(theta) if self.own else theta[0]
+        slopes, shift = theta[self.numeric], self.own.times(theta) if self.own else theta[0]
+        parts = [np.dot(slopes[span], self.written[span]) for span in self._written_spans]
+        for stretch in self.raw:
+            part, constant = stretch.times(slopes)
+            parts.append(part)
+            shift += constant
+        product: Floats = parts.pop()
+        for part in *parts, shift:
+            product += part
         by_slot = np.concatenate([[0.0], theta[1 : self.border]])
         for slots in self.slots:
             product += look_up(by_slot, slots)
@@ -86,7 +119,10 @@ class Rows(NamedTuple):
         for slots in self.slots:
             totals[: self.border] += np.bincount(slots, weights, self.border)
         totals[0] = weights.sum()
-        totals[self.numeric] = np.dot(self.numbers, weights)
+        for span in self._written_spans:
+            totals[self.numeric][span] = np.dot(self.written[span], weights)
+        for stretch in self.raw:
+            totals[self.numeric][stretch.span] = stretch.totals(weights, totals[0])
         if self.own:
             self.own.fill_totals(weights, totals)
         return totals

@@ -113,8 +113,11 @@ class Transform:
         """`values` holds each column's numbers (NaN for a gap), level indices or years."""
         return self.encoder(values)(slice(None))
 
-    def encoder(self, columns: Mapping[str, Array]) -> Encoder:
-        """For encoding some of the rows at a time."""
+    def encoder(self, columns: Mapping[str, Array], folds: bool = False) -> Encoder:
+        """For encoding some of the rows at a time.
+
+        If it `folds`, runs of rows leave plain numbers raw, which is quicker for a single pass.
+        """
         steps = self.shared_steps
         first = 1 if steps else 0
         dense, own = Stack(self.dense[first:], columns), Stack(self.own_terms[1 + first :], columns)
@@ -122,18 +125,20 @@ class Transform:
 
         def encode(index: slice | Indices) -> Rows:
             done: dict[tuple[Basis, ...], Floats] = {}
-            numbers = dense.encode(index, done)
+            foldable = dense.foldable if folds and isinstance(index, slice) else ()
+            raw = tuple(stretch.take(index) for stretch in foldable)
+            numbers = dense.encode(index, done, raw)
             slots = np.empty((len(self.indexed), numbers.shape[1]), np.intp)
             for (name, slot_by_level), out in zip(self._slots, slots, strict=True):
                 codes = columns[name][index].astype(np.intp, copy=False)
                 slot_by_level.take(codes, out=out, mode="clip")
             if not self.lead:
-                return Rows(numbers, slots, self.border)
+                return Rows(numbers, slots, self.border, raw=raw)
             codes = columns[self.lead.column][index].astype(np.intp)
             codes = np.minimum(codes, len(self.places.widths) - 1)
             periods = steps.periods(columns[steps.column][index]) if steps else np.zeros_like(codes)
             theirs = Own(codes, periods, shared, own.encode(index, done), self.places)
-            return Rows(numbers, slots, self.border, theirs)
+            return Rows(numbers, slots, self.border, theirs, raw)
 
         return encode
 

@@ -19,6 +19,16 @@ def look_up(table: Array, places: Array) -> Array:
     return table.take(places, -1, mode="clip")
 
 
+def weighted_sums(matrix: Floats, weights: Floats) -> Floats:
+    """`matrix @ weights`, in batches, since NumPy keeps the GIL for fewer than 500 results."""
+    batches = 500 // len(matrix) + 1
+    size, spare = divmod(len(weights), batches)
+    parts = matrix[:, spare:].reshape(len(matrix), batches, size).swapaxes(0, 1)
+    sums: Floats = np.matvec(parts, weights[spare:].reshape(batches, size)).sum(axis=0)
+    sums += matrix[:, :spare] @ weights[:spare]
+    return sums
+
+
 def take_lines(lines: Lines, rows: Indices) -> Indices:
     return rows + lines.start if isinstance(lines, range) else lines[rows]
 

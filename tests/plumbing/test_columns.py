@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from admit_cli.support.arrays import places_of
+from admit_cli.support.arrays import places_of, weighted_sums
 from admit_cli.support.columns import copy_columns, stretches
-from tests.support import assert_fits_like, trained
+from tests.support import assert_fits_like, coefficients, trained
 
 HEIGHT = 5
 picks = st.lists(st.tuples(st.integers(0, 5), st.integers(0, 3)), max_size=12)
@@ -64,3 +64,23 @@ def test_a_wide_file_whose_columns_change_kind(small_blocks, first_rows):
         lines[1:9] = [line.replace(",", ",      ") for line in lines[1:9]]
     lines.insert(200, lines[200][:-1])  # With no outcome, so that rows are left out.
     assert_fits_like(trained("\n".join(lines), shape="line"), table)
+
+
+@given(st.integers(1, 600), st.integers(0, 1200))
+def test_weighted_sums_are_a_product(count, height):
+    matrix = np.arange(count * (height + 3.0)).reshape(count, -1)[:, 3:] % 7
+    weights = np.arange(height) % 5 - 2.0
+    assert weighted_sums(matrix, weights).tolist() == (matrix @ weights).tolist()
+
+
+def test_a_large_file_folds_only_the_columns_that_keep_their_digits():
+    rng, rows = np.random.default_rng(0), 60_000
+    table = pd.DataFrame({f"x{n}": rng.normal(50, 9, rows).round(2) for n in range(7)})
+    table["x2"], table["x4"] = rng.integers(2, size=(2, rows))
+    table["campus"] = rng.choice(list("abcdefgh"), rows)
+    table["admitted"] = (table.x0 + table.x6 + rng.logistic(0, 9, rows) > 100).astype(int)
+    assert_fits_like(trained(table, shape="line"), table)
+    table["x3"] = table.x3.round() / 4  # Quarters stay exact when moved.
+    near, far = (trained(table.assign(x3=table.x3 + move), shape="line") for move in (0, 1e12))
+    slopes = [{**coefficients(model), "(intercept)": 0} for model in (near, far)]
+    assert slopes[1] == pytest.approx(slopes[0], rel=1e-8)
