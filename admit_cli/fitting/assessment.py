@@ -42,7 +42,7 @@ def assess(
             _pearson(block, losses) if fractional else 0.0,
         )
 
-    fitted, held_out, totals, pearson = design.total(sums)
+    fitted, held_out, totals, pearson = design.total(sums, is_light=is_sampled)
     count = design.applicants
     if is_sampled and holds_out:
         sample = assess(design.thinned(ROWS_PER_TERM), fit, folds, fractional)

@@ -118,10 +118,10 @@ class Design:
         """Where in θ they lie. In a straight model, each is 1 in a level's rows and 0 elsewhere."""
         return np.arange(self._first_row.numeric.stop, self.width)
 
-    @cached_property
-    def _block_rows(self) -> int:
+    def _block_rows(self, is_light: bool) -> int:
         first = self._first_row
         numeric_terms = len(first.numbers) + (len(first.own.numbers) if first.own else 0)
+        numeric_terms -= sum(len(stretch.values) for stretch in first.raw if is_light)
         cells = BLOCK_CELLS * (2 if first.own else 1)  # A lead's tables cost the same in any block.
         return min(BLOCK_ROWS, max(2048, cells // (numeric_terms + 1)))
 
@@ -129,9 +129,12 @@ class Design:
     def _only_block(self) -> Block:
         return self.block(0, self.height)
 
-    def map[Result](self, work: Callable[[Block], Result]) -> Iterator[Result]:
-        """One pass over the rows. The order is fixed, so sums do not depend on the threads."""
-        size = self._block_rows
+    def map[Result](self, work: Callable[[Block], Result], is_light: bool = False) -> Iterator[Result]:
+        """One pass over the rows. The order is fixed, so sums do not depend on the threads.
+
+        Light work takes only Xθ and X'w, which copy no raw numbers, so its blocks can be larger.
+        """
+        size = self._block_rows(is_light)
         if self.height <= size:
             progress(self.stage, None)
             yield work(self._only_block)
@@ -142,5 +145,5 @@ class Design:
             progress(self.stage, start / self.height)
             yield result
 
-    def total[Result](self, work: Callable[[Block], Result]) -> Result:
-        return reduce(add, self.map(work))
+    def total[Result](self, work: Callable[[Block], Result], is_light: bool = False) -> Result:
+        return reduce(add, self.map(work, is_light))

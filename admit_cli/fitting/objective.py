@@ -47,7 +47,7 @@ def log_loss(design: Design, ridge: Floats | None = None, is_rough: bool = False
                 )
             return losses.total(block.weights), rows.totals(block.weigh(residual)), hessian
 
-        point = Point(theta, *design.total(sums))
+        point = Point(theta, *design.total(sums, is_light=not with_hessian))
         return point if ridge is None else point.penalised(ridge)
 
     return evaluate
@@ -63,7 +63,7 @@ def with_curvatures(design: Design, theta: Floats) -> tuple[Point, Floats]:
         )
         return losses.total(block.weights), gradient, curvatures
 
-    cost, gradient, curvatures = design.total(sums)
+    cost, gradient, curvatures = design.total(sums, is_light=True)
     return Point(theta, cost, gradient, _NO_HESSIAN), curvatures
 
 
