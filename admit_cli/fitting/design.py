@@ -129,8 +129,10 @@ class Design:
     def _only_block(self) -> Block:
         return self.block(0, self.height)
 
-    def map[Result](self, work: Callable[[Block], Result], is_light: bool = False) -> Iterator[Result]:
-        """One pass over the rows. The order is fixed, so sums do not depend on the threads.
+    def map[Result](
+        self, work: Callable[[Block], Result], is_light: bool = False
+    ) -> Iterator[Result]:
+        """One pass over the rows, in a fixed order, so that sums do not depend on the threads.
 
         Light work takes only Xθ and X'w, which copy no raw numbers, so its blocks can be larger.
         """

@@ -5,14 +5,18 @@ Eliminating the blocks keeps time and memory in step with the number of levels.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
 from admit_cli.support.arrays import Floats
+lazy from admit_cli.support.threads import ordered_map
+
+STRIP_TERMS = 200
 
 
 class Arm(NamedTuple):
@@ -66,6 +70,13 @@ def _flat(link: Floats) -> Floats:
     return link.reshape(-1, link.shape[-1])
 
 
+def _by_strips[Result](work: Callable[[slice], Result], terms: int) -> Iterable[Result]:
+    """A wide border is symmetric, so each strip of its terms needs only those up to its own end."""
+    count = max(terms // STRIP_TERMS, 1)
+    strips = [slice(n * terms // count, (n + 1) * terms // count) for n in reversed(range(count))]
+    return ordered_map(work, strips) if strips[1:] else map(work, strips)
+
+
 @dataclass(frozen=True, eq=False)
 class Covariance:
     """The inverse of a Hessian. With no arms, `border` is the whole matrix.
@@ -90,11 +101,19 @@ class Covariance:
         return Covariance(self.border * factor, arms)
 
     def diagonal(self) -> Floats:
-        rest = (
-            block.diagonal(0, 1, 2).ravel() + np.vecdot(_flat(link) @ self.border, _flat(link))
-            for link, block in self.arms
-        )
+        rest = (arm.block.diagonal(0, 1, 2).ravel() + self._spread(arm) for arm in self.arms)
         return np.concatenate([self.border.diagonal(), *rest])
+
+    def _spread(self, arm: Arm) -> Floats:
+        """The variance that the border passes on to each of the arm's terms."""
+        link = _flat(arm.link)
+
+        def share(strip: slice) -> Floats:
+            folded = self.border[: strip.stop, strip].copy()
+            folded[: strip.start] *= 2
+            return np.asarray(np.vecdot(link[:, : strip.stop] @ folded, link[:, strip]))
+
+        return reduce(np.add, _by_strips(share, len(self.border)))
 
     def log_determinant(self) -> float:
         """Infinite where rounding has left it no covariance."""
@@ -138,7 +157,16 @@ class Hessian:
         for link, block in self.arms:
             inverse = _by_halves(block)
             arms.append(Arm(inverse @ link, inverse))
-            border -= _flat(link).T @ _flat(arms[-1].link)
+
+        def subtract(strip: slice) -> None:
+            for arm, solved in zip(self.arms, arms, strict=True):
+                border[strip, : strip.stop] -= (
+                    _flat(arm.link)[:, strip].T @ _flat(solved.link)[:, : strip.stop]
+                )
+            border[: strip.start, strip] = border[strip, : strip.start].T
+
+        if arms:
+            list(_by_strips(subtract, len(border)))
         return border, tuple(arms)
 
     def inverse(self) -> Covariance:

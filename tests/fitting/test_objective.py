@@ -106,10 +106,11 @@ def test_products_over_own_terms_match_the_dense_matrix(seed, periods, own_numbe
     np.testing.assert_allclose(variances, (matrix @ dense * matrix).sum(1)[shuffled])
 
 
-def test_many_wide_levels_invert_as_their_dense_matrix_does():
+@pytest.mark.parametrize("border", [4, 611])
+def test_many_wide_levels_invert_as_their_dense_matrix_does(border):
     rng, levels, own = np.random.default_rng(0), 25, 23
-    shared, blocks = rng.normal(size=(levels * 60, 4)), rng.normal(size=(levels, 60, own))
-    links = blocks.mT @ shared.reshape(levels, 60, 4)
+    shared, blocks = rng.normal(size=(levels * 60, border)), rng.normal(size=(levels, 60, own))
+    links = blocks.mT @ shared.reshape(levels, 60, border)
     hessian = Hessian(shared.T @ shared, (Arm(links, blocks.mT @ blocks),))
     matrix = np.hstack([shared, block_diag(*blocks)])
     expected, vector = np.linalg.inv(matrix.T @ matrix), rng.normal(size=matrix.shape[1])
