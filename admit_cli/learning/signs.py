@@ -10,6 +10,7 @@ from admit_cli.model.logistic import Losses
 from admit_cli.model.terms import YEARS
 from admit_cli.preparing.applicants import Applicants
 from admit_cli.support.arrays import Array, Floats
+from admit_cli.support.threads import ordered_map
 
 BINS, MOST_SLOPES = 12, 12
 
@@ -42,8 +43,10 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
 
     # No curve, pair or own slope is made of the years' steps.
     may_bend = transform.per_coefficient(lambda term: term.group != YEARS, 0)[rows.numeric] > 0
-    bends, numbers = {}, np.clip(rows.numbers[may_bend], -4, 4)
-    numbers -= (numbers @ curvature / curvature.sum())[:, None]
+    bends, numbers = {}, rows.numbers.compress(may_bend, 0)
+    numbers = numbers.clip(-4, 4, out=numbers).astype(np.float32)  # Enough for a glance.
+    portions = (curvature / curvature.sum()).astype(np.float32)
+    numbers -= (numbers @ portions)[:, None]
     for name in transform.linears:
         sample = trial.samples[name]
         cuts = sample[np.arange(1, BINS) * len(sample) // BINS]
@@ -58,19 +61,24 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
         )
         families.append(np.concatenate([[], *(by_level(codes, row) for row in within)]))
     # Products of correlated columns rise and fall together, so they are summed only decorrelated.
-    sizes_by_axis, axes = np.linalg.eigh((numbers * curvature) @ numbers.T / curvature.sum())
+    sizes_by_axis, axes = np.linalg.eigh((numbers * portions) @ numbers.T)
     apart = (axes / np.sqrt(sizes_by_axis + 0.01)) @ axes.T @ numbers
-    singly, together = (_by_pair(some, residual, curvature) for some in (numbers, apart))
+    singly, together = ordered_map(lambda x: _by_pair(x, residual, curvature), [numbers, apart])
     best_pair = singly.max(initial=0) - 2 * math.log(len(singly) + 1) - 4
     excess = sum(map(_beyond_luck, families)) + max(_beyond_luck(together), best_pair)
     gain = excess / 2 / float(seen.weigh(losses.loss).sum() + 1e-300)
     return Signs(strongest, {name: float((chi - 1).sum()) for name, chi in bends.items()}, gain)
 
 
-def _by_pair(numbers: Floats, residual: Floats, curvature: Floats) -> Floats:
+def _by_pair(numbers: Array, residual: Floats, curvature: Floats) -> Floats:
+    unit = curvature.sum()  # Large weights would overflow in single precision.
+    residual, curvature = (
+        (by_row / unit).astype(numbers.dtype) for by_row in (residual, curvature)
+    )
     pairs, rooted = np.triu_indices(len(numbers), 1), numbers * np.sqrt(curvature)
     rooted *= numbers
-    return _chi_squared(((numbers * residual) @ numbers.T)[pairs], (rooted @ rooted.T)[pairs])
+    scores, information = (numbers * residual) @ numbers.T, rooted @ rooted.T
+    return _chi_squared(unit * scores[pairs].astype(float), unit * information[pairs].astype(float))
 
 
 def _chi_squared(scores: Array, information: Array) -> Floats:
