@@ -26,12 +26,13 @@ def gram(rows: Rows, weights: Floats, is_part: bool = False) -> Hessian:
     with_ones[0], rooted = roots, with_ones[1:]
     rows.write_weighted(roots, rooted)
     border = _counted(rows, weights, (row * roots for row in rooted[:count]))
-    square = np.dot(with_ones[: 1 + count], with_ones[: 1 + count].T)  # Half the work of others.
-    border[numeric, numeric] = square[1:, 1:]
     if not own:
+        square = np.dot(with_ones, with_ones.T)  # Half the work of other products.
+        border[numeric, numeric] = square[1:, 1:]
         border[0, numeric] = border[numeric, 0] = square[0, 1:]
         return Hessian(border)
 
+    border[numeric, numeric] = np.dot(rooted[:count], rooted[:count].T)
     np.multiply(own.numbers, roots, rooted[count:], dtype=roots.dtype)
     spans = _touched(own) if is_part else tuple(slice(0, len(t.codes)) for t in own.places.tiers)
     products = _by_level(own, spans, rooted)
