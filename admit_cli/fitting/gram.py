@@ -1,6 +1,5 @@
 """X'WX for a block of rows."""
 
-from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
 
@@ -25,7 +24,7 @@ def gram(rows: Rows, weights: Floats, is_part: bool = False) -> Hessian:
     with_ones = np.empty((1 + count + (len(own.numbers) if own else 0), rows.height), roots.dtype)
     with_ones[0], rooted = roots, with_ones[1:]
     rows.write_weighted(roots, rooted)
-    border = _counted(rows, weights, (row * roots for row in rooted[:count]))
+    border = _counted(rows, weights, rooted[:count], roots)
     if not own:
         square = np.dot(with_ones, with_ones.T)  # Half the work of other products.
         border[numeric, numeric] = square[1:, 1:]
@@ -49,13 +48,12 @@ def _with_levels_as_numbers(rows: Rows) -> Rows:
     return Rows(numbers, rows.slots[:0], rows.border, rows.own)
 
 
-def _counted(rows: Rows, weights: Floats, weighted_numbers: Iterable[Floats]) -> Floats:
+def _counted(rows: Rows, weights: Floats, rooted: Floats, roots: Floats) -> Floats:
     """The border's X'WX, where it involves an indexed level or only the intercept."""
     width = rows.border
     cross, totals = np.zeros((width, width)), np.zeros(width)
-    for term, weighted in enumerate(
-        weighted_numbers if len(rows.slots) else (), rows.numeric.start
-    ):
+    for term, row in enumerate(rooted if len(rows.slots) else (), rows.numeric.start):
+        weighted = row * roots
         for slots in rows.slots:
             cross[term] += np.bincount(slots, weighted, width)
     for first, second in combinations(rows.slots, 2):

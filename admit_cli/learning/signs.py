@@ -45,7 +45,8 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
     may_bend = transform.per_coefficient(lambda term: term.group != YEARS, 0)[rows.numeric] > 0
     bends, numbers = {}, rows.numbers.compress(may_bend, 0)
     numbers = numbers.clip(-4, 4, out=numbers).astype(np.float32)  # Enough for a glance.
-    portions = (curvature / curvature.sum()).astype(np.float32)
+    unit = curvature.sum()  # Large weights would overflow in single precision.
+    pulls, portions = ((by_row / unit).astype(np.float32) for by_row in (residual, curvature))
     numbers -= (numbers @ portions)[:, None]
     for name in transform.linears:
         sample = trial.samples[name]
@@ -63,18 +64,15 @@ def signs_of(line: Solution, trial: Applicants) -> Signs:
     # Products of correlated columns rise and fall together, so they are summed only decorrelated.
     sizes_by_axis, axes = np.linalg.eigh((numbers * portions) @ numbers.T)
     apart = (axes / np.sqrt(sizes_by_axis + 0.01)) @ axes.T @ numbers
-    singly, together = ordered_map(lambda x: _by_pair(x, residual, curvature), [numbers, apart])
+    singly, together = ordered_map(lambda x: _by_pair(x, pulls, portions, unit), [numbers, apart])
     best_pair = singly.max(initial=0) - 2 * math.log(len(singly) + 1) - 4
     excess = sum(map(_beyond_luck, families)) + max(_beyond_luck(together), best_pair)
     gain = excess / 2 / float(seen.weigh(losses.loss).sum() + 1e-300)
     return Signs(strongest, {name: float((chi - 1).sum()) for name, chi in bends.items()}, gain)
 
 
-def _by_pair(numbers: Array, residual: Floats, curvature: Floats) -> Floats:
-    unit = curvature.sum()  # Large weights would overflow in single precision.
-    residual, curvature = (
-        (by_row / unit).astype(numbers.dtype) for by_row in (residual, curvature)
-    )
+def _by_pair(numbers: Array, residual: Array, curvature: Array, unit: float) -> Floats:
+    """`residual` and `curvature` come divided by `unit`."""
     pairs, rooted = np.triu_indices(len(numbers), 1), numbers * np.sqrt(curvature)
     rooted *= numbers
     scores, information = (numbers * residual) @ numbers.T, rooted @ rooted.T
