@@ -10,6 +10,7 @@ import signal
 import sys
 import warnings
 from contextlib import suppress
+from importlib import import_module
 
 from admit_cli.support.limits import MEGABYTE
 from admit_cli.support.notices import Refusal
@@ -51,8 +52,11 @@ def _tune() -> None:
     gc.set_threshold(1_000_000)
     # The threads are ours; BLAS's would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # joblib only saves the model, so it need not load its process pools.
+    # joblib only saves the model, so its parts for caches and process pools are never loaded.
     os.environ.setdefault("JOBLIB_MULTIPROCESSING", "0")
+    sys.set_lazy_imports("all")
+    import_module("joblib")
+    sys.set_lazy_imports("normal")
     # Columns grow a little at a time. Huge pages make them larger, and slower in virtual machines.
     os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     # Where pyarrow is installed pandas loads it, which takes 40 MB and a quarter of its start.

@@ -1,5 +1,6 @@
 """The training rows, visited block by block."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
@@ -123,7 +124,9 @@ class Design:
         numeric_terms = len(first.numbers) + (len(first.own.numbers) if first.own else 0)
         numeric_terms -= sum(len(stretch.values) for stretch in first.raw if is_light)
         cells = BLOCK_CELLS * (2 if first.own else 1)  # A lead's tables cost the same in any block.
-        return min(BLOCK_ROWS, max(2048, cells // (numeric_terms + 1)))
+        most = min(BLOCK_ROWS, max(2048, cells // (numeric_terms + 1)))
+        blocks = math.ceil(self.height / most)
+        return math.ceil(self.height / max(blocks, 1))  # Equal, so that the threads end together.
 
     @cached_property
     def _only_block(self) -> Block:

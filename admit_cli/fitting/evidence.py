@@ -23,7 +23,9 @@ MOST_STEPS = 40
 # τ is frozen once a step moves the chances by less than this, as a root mean square.
 SETTLED_CHANCES = 0.001
 SETTLED_MANY = 0.005  # With many rows the next step would be far smaller, and τ matters less.
-SAME_CURVATURE = 0.07  # In a large trial, a Hessian serves once more after a move this small.
+SETTLED_EVIDENCE = 1  # With many rows, an update of τ that gains less is the last before a step.
+# With many rows, a move this small leaves the Hessian good for one more update, or a trial's step.
+SAME_CURVATURE = 0.07
 
 
 class Priors(NamedTuple):
@@ -49,7 +51,8 @@ class Priors(NamedTuple):
         """Each group's effective number of coefficients."""
         return self._by_group(self._determined(inverse))
 
-    def updated(self, theta: Floats, inverse: Covariance) -> Priors:
+    def updated(self, theta: Floats, inverse: Covariance) -> tuple[Priors, float]:
+        """With better spreads, and about how much they raise the log evidence."""
         squares = self._by_group(theta**2) + self.imagined**2
         freedom = self.freedom(inverse) + (self.imagined > 0) + 1e-12
         trust = self.spreads**-2  # So that one large group does not loosen the rest.
@@ -59,7 +62,9 @@ class Priors(NamedTuple):
         )[self.families]
         spreads = np.sqrt((squares + FAMILY_WEIGHT * usual) / (freedom + FAMILY_WEIGHT))
         spreads = np.clip(spreads, self.spreads / 3, self.spreads * 3)
-        return self._replace(spreads=np.clip(spreads, LEAST_SPREAD, MOST_SPREAD))
+        spreads = np.clip(spreads, LEAST_SPREAD, MOST_SPREAD)
+        rise = freedom[1:] @ np.log(spreads / self.spreads)[1:] ** 2
+        return self._replace(spreads=spreads), float(rise)
 
     def widened(self, inverse: Covariance) -> Priors:
         """Each τ² raised by its standard error, so that intervals allow for not knowing it."""
@@ -81,23 +86,27 @@ def learn(design: Design, priors: Priors, theta: Floats, is_trial: bool = False)
 
     A trial is only to be compared with another, so it stops sooner.
     """
-    settled = (SETTLED_CHANCES if design.height < 10_000 else SETTLED_MANY) * (
-        2.5 if is_trial else 1
-    )
+    has_many = design.height >= 10_000
+    settled = (SETTLED_MANY if has_many else SETTLED_CHANCES) * (2.5 if is_trial else 1)
     loss = log_loss(design, is_rough=True)
-    point, is_fresh = loss(theta, True), True
+    point, is_fresh, is_near = loss(theta, True), True, False
     for _ in range(MOST_STEPS):
-        for updates_left in range(UPDATES_PER_STEP if is_fresh else 1, -1, -1):
+        here = point.penalised(priors.ridge)
+        if not is_near:
+            inverse = here.hessian.inverse
+        for _ in range(UPDATES_PER_STEP if is_fresh else 1):
+            priors, rise = priors.updated(point.theta - inverse @ here.gradient, inverse)
             here = point.penalised(priors.ridge)
-            inverse = here.hessian.inverse()
-            step = inverse @ -here.gradient
-            if updates_left:
-                priors = priors.updated(point.theta + step, inverse)
+            inverse = here.hessian.inverse
+            if has_many and rise < SETTLED_EVIDENCE:
+                break
+        step = inverse @ -here.gradient
         # Σp(1 - p)·Δz² is about the fall in cost, and p(1 - p) is about 0.15.
         move = math.sqrt(abs(0.15 * (here.gradient @ step)) / design.applicants)
         if move < settled:
             break
-        is_fresh = not (is_fresh and is_trial and design.is_large and move < SAME_CURVATURE)
+        is_near = has_many and move < SAME_CURVATURE
+        is_fresh = not (is_fresh and is_near and is_trial and design.is_large)
         for _ in range(20):
             trial = loss(point.theta + step, is_fresh)
             if trial.cost + priors.ridge @ trial.theta**2 / 2 <= here.cost:

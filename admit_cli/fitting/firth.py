@@ -32,7 +32,7 @@ def firth(design: Design, separators: tuple[int, ...], theta: Floats) -> Fit:
     """Then the intercept is refitted, so that the chances add up to the admissions (FLIC)."""
     run = _descend(design, theta)
     hessian = log_loss(design)(run.theta, True).hessian
-    inverse_hessian = firth_loss(design)(run.theta, True).hessian.inverse()
+    inverse_hessian = firth_loss(design)(run.theta, True).hessian.inverse
     theta = run.theta.copy()
     if design.outcomes.min() < design.outcomes.max():
         objective = intercept_loss(design, run.theta)
@@ -43,7 +43,7 @@ def firth(design: Design, separators: tuple[int, ...], theta: Floats) -> Fit:
             lambda step, _: Stop.CONVERGED if abs(step[0]) < SETTLED else None,
             NEWTON_ITERATIONS,
         ).theta
-    return Fit(theta, run.trace, run.stop, hessian, hessian.inverse(), inverse_hessian, separators)
+    return Fit(theta, run.trace, run.stop, hessian, hessian.inverse, inverse_hessian, separators)
 
 
 def sharpened(design: Design, theta: Floats) -> Floats:
@@ -63,7 +63,7 @@ def _descend(design: Design, theta: Floats) -> Run:
     trace: list[float] = []
     for _ in range(20):
         point = objective(theta, True)
-        inverse = (_exact_hessian(design, theta) or point.hessian).inverse()
+        inverse = (_exact_hessian(design, theta) or point.hessian).inverse
         run = minimise(objective, point, solvers.bfgs(inverse), settled(design, 1e-2), 25)
         theta, trace = run.theta, trace[:-1] + run.trace
         # A steep fit leaves few digits in the determinant. What is left to gain is then noise.

@@ -84,7 +84,7 @@ def firth_loss(design: Design) -> Objective:
 
     def evaluate(theta: Floats, with_hessian: bool) -> Point:
         point = plain(theta, True)
-        covariance = point.hessian.inverse()
+        covariance = point.hessian.inverse
 
         def sums(block: Block) -> tuple[Floats, Hessian]:
             rows = block.rows

@@ -53,7 +53,7 @@ def warm_start(design: Design, ridge: Floats) -> Start:
     sample, zeros = design.thinned(size), np.zeros(design.width)
     share = sample.applicants / design.applicants
     if not design.is_large or not share:
-        return Start(zeros, log_loss(design, ridge)(zeros, True).hessian.inverse())
+        return Start(zeros, log_loss(design, ridge)(zeros, True).hessian.inverse)
     # A little more ridge keeps a separated sample, or a category that it missed, finite.
     objective = log_loss(sample, ridge * share + 0.1)
     run = minimise(
@@ -67,10 +67,10 @@ def warm_start(design: Design, ridge: Floats) -> Start:
     # Far below the cost of guessing the rate, however rare the outcome.
     is_sharp = run.last.cost < 0.2 * rate * (1 - rate) * sample.applicants
     if (run.last.hessian.diagonal()[levels] > WELL_SAMPLED).all():
-        return Start(run.theta, run.last.hessian.inverse() * share, bool(is_sharp))
+        return Start(run.theta, run.last.hessian.inverse * share, bool(is_sharp))
     point, curvatures = with_curvatures(design, run.theta)
     hessian = _raked_hessian(sample, run.theta, curvatures).plus(ridge + 0.001)
-    return Start(run.theta, hessian.inverse(), bool(is_sharp), point.penalised(ridge))
+    return Start(run.theta, hessian.inverse, bool(is_sharp), point.penalised(ridge))
 
 
 def _raked_hessian(sample: Design, theta: Floats, curvatures: Floats) -> Hessian:
@@ -118,7 +118,7 @@ def finish(
 
 
 def as_fit(run: Run, earlier_costs: list[float]) -> Fit:
-    covariance = run.last.hessian.inverse()
+    covariance = run.last.hessian.inverse
     return Fit(
         run.theta, earlier_costs + run.trace, run.stop, run.last.hessian, covariance, covariance
     )

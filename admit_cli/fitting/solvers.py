@@ -37,7 +37,7 @@ StopRule = Callable[[Floats, float], Stop | None]
 
 
 def newton() -> Method:
-    return Method(lambda point, _: point.hessian.inverse() @ -point.gradient, needs_hessian=True)
+    return Method(lambda point, _: point.hessian.inverse @ -point.gradient, needs_hessian=True)
 
 
 def bfgs(inverse_hessian: Covariance) -> Method:

@@ -129,7 +129,7 @@ def learnt_model(
     applicants = replace(applicants, schema=replace(schema, features=tuple(features)))
     solution = replace(rough, applicants=applicants, fit=fit, ridge=priors.ridge)
     wide = priors.widened(fit.covariance)
-    covariance = fit.hessian.plus(wide.ridge - priors.ridge).inverse() if fit.converged else None
+    covariance = fit.hessian.plus(wide.ridge - priors.ridge).inverse if fit.converged else None
     folds = no_folds(weighted.width) if "held_out" in told or not fit.converged else solution.folds
     model = modelled(solution, folds, covariance, shape="smooth" if is_smooth else "line", **told)
     if schema.year:

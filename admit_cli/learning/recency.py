@@ -9,10 +9,12 @@ import numpy as np
 from admit_cli.fitting.assessment import as_scores, is_clearly_lower, quality
 from admit_cli.fitting.design import Block, Design
 from admit_cli.fitting.evidence import Learnt, Priors, learn
+from admit_cli.fitting.objective import log_loss
+from admit_cli.fitting.optimum import Fit
 from admit_cli.learning.solution import LastYear, Solution
 from admit_cli.model.logistic import Losses, logit
 from admit_cli.model.years import YearColumn
-from admit_cli.support.arrays import Floats
+from admit_cli.support.arrays import Floats, look_up
 
 SHORT, LONG = 1.0, 3.0  # Half-lives, in years.
 LEAST_WEIGHT = 0.02  # Old years keep enough weight to be fitted when they are asked about.
@@ -32,14 +34,16 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
         rough.applicants.schema.outcome.is_chance,
     )
     years = seen.values[year.name] if design.order is None else seen.values[year.name][design.order]
+    periods = np.searchsorted(year.years, years)
     held_out = rough.applicants.held_out_years
     previous, last = year.years[-len(held_out) - 1], year.years[-1]
     tested = seen.take(np.flatnonzero(seen.values[year.name] > previous))
     rows = rough.transform.encode(tested.values | {year.name: np.full(len(tested.lines), previous)})
 
     def weights(latest: int, half_life: float | None) -> Floats:
-        decay = np.maximum(0.5 ** (np.abs(latest - years) / (half_life or math.inf)), LEAST_WEIGHT)
-        return np.asarray(decay * (years <= latest))
+        ages = latest - np.array(year.years)
+        decay = np.maximum(0.5 ** (np.abs(ages) / (half_life or math.inf)), LEAST_WEIGHT)
+        return look_up(decay * (ages >= 0), periods)
 
     def past(half_life: float | None, start: Learnt) -> _Trial:
         before = design.reweighted(weights(previous, half_life))
@@ -69,5 +73,13 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
         chosen,
     )
     weighted = design.reweighted(weights(last, chosen)) if chosen else design
-    priors, fit = learn(weighted, best.found.priors, best.found.fit.theta)
+    theta = _caught_up(best.found.fit, weighted.subset(np.flatnonzero(years > previous)))
+    priors, fit = learn(weighted, best.found.priors, theta)
     return replace(rough, fit=fit, priors=priors), weighted, last_year
+
+
+def _caught_up(past: Fit, latest: Design) -> Floats:
+    """A Newton step that takes in the latest rows. The past's Hessian stands for all the others."""
+    _, _, gradient, hessian = log_loss(latest, is_rough=True)(past.theta, True)
+    hessian += past.hessian
+    return past.theta - hessian.inverse @ gradient

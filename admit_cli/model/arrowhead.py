@@ -7,7 +7,7 @@ Eliminating the blocks keeps time and memory in step with the number of levels.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -169,6 +169,7 @@ class Hessian:
             list(_by_strips(subtract, len(border)))
         return border, tuple(arms)
 
+    @cached_property
     def inverse(self) -> Covariance:
         border, arms = self.eliminated()
         return Covariance(invert(border), arms)

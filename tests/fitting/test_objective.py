@@ -96,7 +96,7 @@ def test_products_over_own_terms_match_the_dense_matrix(seed, periods, own_numbe
     cut = rng.integers(1, HEIGHT)
     hessian = gram(rows.take(np.arange(cut)), WEIGHTS[:cut])
     hessian += gram(rows.take(np.arange(cut, HEIGHT)), WEIGHTS[cut:], is_part=True)
-    covariance = hessian.plus(np.ones(rows.width)).inverse()
+    covariance = hessian.plus(np.ones(rows.width)).inverse
     np.testing.assert_allclose(covariance @ vector, dense @ vector, atol=1e-9)
     np.testing.assert_allclose(covariance.diagonal(), dense.diagonal())
     shuffled = rng.permutation(HEIGHT)
@@ -114,8 +114,8 @@ def test_many_wide_levels_invert_as_their_dense_matrix_does(border):
     hessian = Hessian(shared.T @ shared, (Arm(links, blocks.mT @ blocks),))
     matrix = np.hstack([shared, block_diag(*blocks)])
     expected, vector = np.linalg.inv(matrix.T @ matrix), rng.normal(size=matrix.shape[1])
-    assert hessian.inverse().diagonal() == pytest.approx(expected.diagonal())
-    assert hessian.inverse() @ vector == pytest.approx(expected @ vector)
+    assert hessian.inverse.diagonal() == pytest.approx(expected.diagonal())
+    assert hessian.inverse @ vector == pytest.approx(expected @ vector)
 
 
 def test_a_few_levels_beside_many_numbers():

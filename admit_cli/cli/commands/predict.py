@@ -19,8 +19,8 @@ from admit_cli.support.keywords import Keywords
 from admit_cli.support.notices import Refusal
 from admit_cli.views.columns import answer_columns
 from admit_cli.views.terminal.console import (
-    console,
     destination,
+    is_terminal,
     notify,
     parts_of,
     show,
@@ -99,7 +99,7 @@ def predict(
 def _write_all(
     model: Model, table: Input, asked: Asked, output: Path | None, kind: OutputKind | None
 ) -> None:
-    on_screen = output is None and console().is_terminal
+    on_screen = output is None and is_terminal(sys.stdout)
     with (
         destination(output) as write,
         watching(not on_screen),

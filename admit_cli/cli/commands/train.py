@@ -12,7 +12,7 @@ from admit_cli.support.atomic import check_destination
 from admit_cli.support.notices import with_flags
 from admit_cli.views.pictures import check_picture, drawing
 from admit_cli.views.terminal.console import notify, parts_of, show, show_json, watching
-from admit_cli.views.terminal.layout import Part, pasteable
+lazy from admit_cli.views.terminal.layout import Part, pasteable
 lazy from admit_cli.views.terminal.plots import cost_plot
 
 

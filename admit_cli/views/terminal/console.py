@@ -10,30 +10,33 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
-from rich.console import Console
-from rich.text import Text
+lazy from rich.console import Console
 lazy from rich.progress import Progress as Bars
+lazy from rich.text import Text
 
 from admit_cli.support.atomic import replacing
 from admit_cli.support.notices import Refusal, with_flags
 from admit_cli.support.progress import WATCHER
 from admit_cli.support.record import Record
-from admit_cli.views.terminal.layout import Part, laid_out, styled
 from admit_cli.views.text import inert, inert_lines
+lazy from admit_cli.views.terminal.layout import Part, laid_out
 
 Write = Callable[[bytes | memoryview], object]
 QUIET_SECONDS = 0.5
 
 
+def is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()
+
+
 @cache
 def console(stderr: bool = False) -> Console:
     """Markup is off throughout, so that users' text stays text."""
-    stream = sys.stderr if stderr else sys.stdout
     return Console(
         stderr=stderr,
-        force_terminal=stream is not None and stream.isatty(),
+        force_terminal=is_terminal(sys.stderr if stderr else sys.stdout),
         markup=False,
         emoji=False,
         highlight=False,
@@ -58,7 +61,7 @@ def write(content: bytes | memoryview) -> None:
 @contextmanager
 def destination(path: Path | None) -> Iterator[Write]:
     if path is None:
-        yield _harmless(write) if console().is_terminal else write
+        yield _harmless(write) if is_terminal(sys.stdout) else write
     else:
         with replacing(path) as file:
             yield _harmless(file.write) if file.isatty() else file.write
@@ -91,26 +94,28 @@ def show_json(document: dict[str, Any], write: Write = write, on_one_line: bool 
 
 def notify(notices: Iterable[str]) -> None:
     for notice in notices:
-        _to_stderr(styled(with_flags(notice), "yellow"))
+        _to_stderr(inert(with_flags(notice)), "yellow")
 
 
 def complain(message: str) -> None:
-    _to_stderr(Text.assemble(("Error: ", "bold red"), inert(with_flags(message))))
+    _to_stderr("Error: ", "bold red", inert(with_flags(message)))
 
 
-def _to_stderr(text: Text) -> None:
-    screen = console(stderr=True)
-    with screen.capture() as captured:
-        screen.print(text, soft_wrap=True)
+def _to_stderr(styled: str, style: str, plain: str = "") -> None:
+    if is_terminal(sys.stderr):  # A pipeline is spared the loading of rich.
+        screen = console(stderr=True)
+        with screen.capture() as captured:
+            screen.print(Text(styled, style), soft_wrap=True, end="")
+        styled = captured.get()
     if sys.stderr is not None:
         with suppress(OSError):  # There is nowhere left to say so.
-            print(captured.get(), end="", file=sys.stderr, flush=True)
+            print(styled + plain, file=sys.stderr, flush=True)
 
 
 @contextmanager
 def watching(wanted: bool = True) -> Iterator[None]:
     """A progress bar on a terminal, once the work has gone on long enough to need one."""
-    if not (wanted and console(stderr=True).is_terminal):
+    if not (wanted and is_terminal(sys.stderr)):
         yield
         return
     started, shown = time.monotonic(), None
