@@ -32,7 +32,7 @@ def learnt(
     """Close to the optimum, which is enough to compare it with another."""
     design = design_of(applicants, transform).during("Learning the penalties")
     priors, theta = starting_point(transform, earlier)
-    found = learn(design, priors, theta)
+    found = learn(design, priors, theta, is_trial=applicants.is_sample)
     if applicants.schema.outcome.is_chance and not applicants.are_rates:
         rough = _solution(applicants, transform, design, found)
         pearson = assess(design, rough.fit, no_folds(design.width), True).dispersion

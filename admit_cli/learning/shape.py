@@ -62,7 +62,7 @@ def learn_model(applicants: Applicants, recipe: Recipe) -> Model:
     if is_plain and not curved:
         return noted(line_model(line, recipe), [*about_columns(applicants), *said])
     chosen = curved or line
-    if trial is not applicants:
+    if trial.is_sample:
         # Weighing the years goes on from the trial's fit, so it needs no other.
         onward = carried_over if applicants.held_out_years else learnt
         chosen = onward(applicants, retiered(applicants, chosen.transform), chosen)

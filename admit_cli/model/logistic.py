@@ -60,14 +60,14 @@ class Losses(NamedTuple):
         """The sum of the losses. Logarithms are slow, so rows that count alike share one."""
         if weights is not None:
             return float(np.dot(self.loss, weights))
-        total, tails = np.dot(self.miss, self.log_odds), self.tail
-        for _ in range(3 if len(tails) > 4096 else 0):
-            first, second, odd = np.split(tails, [len(tails) // 2, len(tails) // 2 * 2])
-            total += np.log1p(odd).sum()
+        halvings = 5 if len(self.tail) > 4096 else 0
+        spare, tails = np.split(self.tail, [len(self.tail) % 2**halvings])
+        for _ in range(halvings):
+            first, second = tails.reshape(2, -1)
             tails = first * second  # (1 + a)(1 + b) - 1, with the digits of small ones kept.
             tails += first
             tails += second
-        return float(total + np.log1p(tails).sum())
+        return float(np.dot(self.miss, self.log_odds) + np.log1p(np.append(tails, spare)).sum())
 
     @property
     def residual(self) -> Floats:

@@ -1,6 +1,6 @@
 """From an applicant's columns to a row of the design matrix: learnt once, saved, and replayed."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
@@ -142,16 +142,15 @@ class Transform:
 
         return encode
 
-    def by_term(self, rows: Rows, theta: Floats) -> list[Floats]:
+    def by_term(self, rows: Rows, theta: Floats) -> Iterator[Floats]:
         """Each term's share of each row's log-odds."""
         dense, numbers = self.spans[: len(self.dense)], rows.border_only().numbers
-        shares = [theta[s] @ numbers[s.start - 1 : s.stop - 1] for _, s in dense]
-        shares += [np.where(slots, theta[slots], 0) for slots in rows.slots]
+        yield from (np.dot(theta[s], numbers[s.start - 1 : s.stop - 1]) for _, s in dense)
+        yield from (np.where(slots, theta[slots], 0) for slots in rows.slots)
         if self.lead and rows.own:
             products = rows.own.all_numbers()
             products *= look_up(self.places.coefficients(theta, len(products)), rows.own.codes)
-            shares += [products[span].sum(axis=0) for _, span in self.lead.spans]
-        return shares
+            yield from (products[span].sum(axis=0) for _, span in self.lead.spans)
 
     @cached_property
     def owners(self) -> Indices:

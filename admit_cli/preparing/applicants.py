@@ -44,6 +44,7 @@ class Applicants:
     samples: dict[str, Floats]  # Sorted, for each column of numbers.
     tallies: dict[str, Outcomes]  # For each category, two-valued column, and column with gaps.
     notices: list[str]
+    is_sample: bool = False
 
     @property
     def source(self) -> Source:
@@ -75,7 +76,9 @@ class Applicants:
     def thinned(self, size: int) -> Applicants:
         """About that many rows under the same schema, or all if there are few more."""
         index = sample_index(len(self.seen.lines), size)
-        return self if isinstance(index, slice) else replace(self, seen=self.seen.take(index))
+        if isinstance(index, slice):
+            return self
+        return replace(self, seen=self.seen.take(index), is_sample=True)
 
     @property
     def are_rates(self) -> bool:
