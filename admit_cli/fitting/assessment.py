@@ -25,9 +25,17 @@ class Assessment(NamedTuple):
 
 
 def assess(
-    design: Design, fit: Fit, folds: Folds, fractional: bool, holds_out: bool = True
+    design: Design,
+    fit: Fit,
+    folds: Folds,
+    fractional: bool,
+    holds_out: bool = True,
+    known_loss: float | None = None,
 ) -> Assessment:
-    """With thousands of rows to a term, holding out changes so little that a sample tells it."""
+    """With thousands of rows to a term, holding out changes so little that a sample tells it.
+
+    The summed `known_loss` then spares every row its exponential.
+    """
     is_sampled = design.is_large and (design.height > ROWS_PER_TERM * design.width or not holds_out)
 
     def sums(block: Block) -> tuple[Floats, Floats, Floats, float]:
@@ -42,7 +50,14 @@ def assess(
             _pearson(block, losses) if fractional else 0.0,
         )
 
-    fitted, held_out, totals, pearson = design.total(sums, is_light=is_sampled)
+    def counts(block: Block) -> tuple[float, Floats]:
+        return _right(block, block.rows.times(fit.theta)), block.rows.totals(block.copies)
+
+    if is_sampled and known_loss and not fractional:
+        right, totals = design.total(counts, is_light=True)
+        fitted, held_out = np.array([[known_loss, right]] * 2)
+    else:
+        fitted, held_out, totals, pearson = design.total(sums, is_light=is_sampled)
     count = design.applicants
     if is_sampled and holds_out:
         sample = assess(design.thinned(ROWS_PER_TERM), fit, folds, fractional)
@@ -57,10 +72,12 @@ def assess(
 
 def quality(block: Block, losses: Losses, fractional: bool) -> Floats:
     """The sums of which `Scores` are the means."""
-    other = (
-        np.abs(losses.residual) if fractional else (losses.log_odds >= -ROUNDING) == block.outcomes
-    )
-    return np.array([losses.total(block.weights), block.sum(other)])
+    other = block.sum(np.abs(losses.residual)) if fractional else _right(block, losses.log_odds)
+    return np.array([losses.total(block.weights), other])
+
+
+def _right(block: Block, log_odds: Floats) -> float:
+    return block.sum((log_odds >= -ROUNDING) == block.outcomes)
 
 
 def _pearson(block: Block, losses: Losses) -> float:

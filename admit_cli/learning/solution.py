@@ -62,9 +62,10 @@ def modelled(solution: Solution, folds: Folds, covariance: Covariance | None, **
     """`told` are the fields of the summary that depend on the kind of fit."""
     applicants, design, fit = solution.applicants, solution.design, solution.fit
     fractional, count = applicants.schema.outcome.is_chance, design.applicants
-    found = assess(
-        design.during("Holding out each row"), fit, folds, fractional, "held_out" not in told
-    )
+    holds_out, penalty = "held_out" not in told, float(solution.ridge @ fit.theta**2) / 2
+    # Firth's cost has another penalty, and a fit to years may have weighted them.
+    loss = fit.trace[-1] - penalty if holds_out and not fit.separators else None
+    found = assess(design.during("Holding out each row"), fit, folds, fractional, holds_out, loss)
     notices = [*applicants.notices]
     if applicants.are_rates:
         notices.append("Each outcome is taken as the share admitted of the row's applicants.")
@@ -81,7 +82,7 @@ def modelled(solution: Solution, folds: Folds, covariance: Covariance | None, **
             "l2": 0.0,
             "failure": about_stop(fit),
             "iterations": len(fit.trace) - 1,
-            "cost": found.fitted.log_loss + float(solution.ridge @ fit.theta**2) / 2 / count,
+            "cost": found.fitted.log_loss + penalty / count,
             "trace": tuple(float(cost / count) for cost in fit.trace),
             "fitted": found.fitted,
             "baseline": baseline(design.outcomes, design.weights, fractional),

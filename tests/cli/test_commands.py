@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pandas as pd
 import pytest
 
 from admit_cli.cli.app import COMMANDS
-from tests.support import ADMIT, DATA, admit, admit_json, applicants, oracle, written
+from tests.support import ADMIT, DATA, admit, admit_json, applicants, on_a_terminal, oracle, written
 
 EXAMS = DATA / "exams.csv"
 
@@ -106,12 +107,28 @@ def test_the_demo_leaves_nothing():
     assert not os.listdir()
 
 
+def modules_loaded(*words):
+    log = admit(*words, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    return {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
+
+
 @pytest.mark.parametrize("words", [["predict", "45", "85"], ["need", "exam1=60"], ["--help"]])
 def test_light_commands_load_no_heavy_library(saved_model, words):
-    log = admit(*words, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in log.splitlines()}
+    loaded = modules_loaded(*words)
     assert "numpy" in loaded
     assert loaded.isdisjoint({"pandas", "scipy", "joblib", "matplotlib", "plotext"})
+
+
+@pytest.mark.parametrize("words", [["train", EXAMS, "--format", "json"], ["predict", EXAMS]])
+def test_a_pipeline_loads_nothing_that_it_leaves_unused(saved_model, words):
+    loaded = modules_loaded(*words)
+    assert "pandas" in loaded
+    assert loaded.isdisjoint({"rich", "asyncio", "scipy"})
+
+
+def test_a_terminal_gets_notices_and_errors_whole():
+    assert "The outcome is admitted" in on_a_terminal("train", EXAMS)
+    assert re.search(r"Error: (\x1b\[0m)?\S.*absent.csv.*\n$", on_a_terminal("train", "absent.csv"))
 
 
 def test_completion_offers_the_commands():

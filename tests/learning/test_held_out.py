@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
+from admit_cli import library
 from admit_cli.fitting import tuning
 from tests.fitting.oracles import firth_fit, is_separated, mean_loss, ridge_fit
-from tests.support import DATA, applicants, notices, trained
+from tests.support import DATA, applicants, coefficients, notices, trained
 
 
 def refitted_loss(table, fit):
@@ -56,6 +57,18 @@ def test_the_one_step_formula_is_close_on_larger_files(kind, monkeypatch):
     assert approximate.held_out.log_loss == pytest.approx(
         exact.held_out.log_loss, abs=optimism / 10
     )
+
+
+@pytest.mark.parametrize("l2", [0, 500])
+def test_a_tall_files_own_figures_are_those_of_its_chances(l2):
+    table = applicants(110_000)
+    model = library.train(table, l2=l2, shape="line")
+    theta = list(coefficients(model).values())
+    log_odds = sm.add_constant(table[["exam1", "exam2"]].to_numpy()) @ theta
+    fitted, held_out = model.summary.fitted, model.summary.held_out
+    assert fitted.log_loss == pytest.approx(mean_loss(log_odds, table.admitted), rel=1e-9)
+    assert fitted.accuracy == pytest.approx(np.mean((log_odds > 0) == table.admitted))
+    assert held_out.log_loss - fitted.log_loss == pytest.approx(3 / len(table), rel=0.1)
 
 
 def test_a_level_seen_once_is_held_out_as_the_baseline():

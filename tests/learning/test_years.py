@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from admit_cli import library
+from admit_cli.fitting import evidence
 from admit_cli.support.notices import Refusal
 from tests.support import DATA, admit, applicants, asked, colleges, notices, refusal, trained
 
@@ -47,6 +48,20 @@ def test_held_out_is_the_last_year_from_those_before(table):
     summary, found = library.train(table).summary, library.backtest(table).years[2023]
     assert summary.held_out_method == "last-year"
     assert summary.held_out.log_loss == pytest.approx(found.log_loss, rel=0.02)
+
+
+def test_the_shortcuts_for_many_rows_lose_nothing(monkeypatch):
+    table, truth = colleges(110_000, 30, years=YEARS)
+
+    def error():
+        chances = library.predict(library.train(table), table).probability
+        return ((chances - truth) ** 2).mean()
+
+    quick = error()
+    for name in "SETTLED_EVIDENCE", "SAME_CURVATURE":
+        monkeypatch.setattr(evidence, name, 0)
+    monkeypatch.setattr(evidence, "SETTLED_MANY", 1e-4)
+    assert quick == pytest.approx(error(), rel=0.05)
 
 
 def test_a_back_test_cannot_see_the_year_that_it_predicts(table):
