@@ -30,27 +30,10 @@ def invert(matrix: Floats) -> Floats:
     """The inverse of one dense Hessian or a stack of them, whatever the units of the terms."""
     scale = np.maximum(np.diagonal(matrix, 0, -2, -1), 1e-200) ** -0.5
     scales = scale[..., None] * scale[..., None, :]
+    scaled = matrix * scales
     # A diagonal a few roundings above 1 lets a singular matrix give a huge step, not an error.
-    identity = np.eye(matrix.shape[-1], dtype=bool)
-    inverse: Floats = np.linalg.inv(np.where(identity, 1 + 2e-15, matrix * scales)) * scales
-    return inverse
-
-
-def _by_halves(stack: Floats) -> Floats:
-    """For many small positive definite matrices, products are quicker than LAPACK's inverse."""
-    if (half := stack.shape[-1] // 2) < 5 or len(stack) < 20:
-        return invert(stack)
-    first, between, inverse = (
-        _by_halves(stack[:, :half, :half]),
-        stack[:, :half, half:],
-        np.empty_like(stack),
-    )
-    link = first @ between
-    inverse[:, half:, half:] = second = _by_halves(stack[:, half:, half:] - between.mT @ link)
-    inverse[:, :half, half:] = corner = -link @ second
-    inverse[:, half:, :half] = corner.mT
-    inverse[:, :half, :half] = first - corner @ link.mT
-    return inverse
+    np.einsum("...ii->...i", scaled)[:] = 1 + 2e-15
+    return np.multiply(np.linalg.inv(scaled), scales, out=scaled)
 
 
 def _plus_diagonal(matrix: Floats, diagonal: Floats) -> Floats:
@@ -155,7 +138,7 @@ class Hessian:
         """What the border is left with once each level has had its say, and the inverse's arms."""
         border, arms = self.border.copy(), []
         for link, block in self.arms:
-            inverse = _by_halves(block)
+            inverse = invert(block)
             arms.append(Arm(inverse @ link, inverse))
 
         def subtract(strip: slice) -> None:
