@@ -88,12 +88,17 @@ class Design:
     def thinned(self, size: int) -> Design:
         """About that many rows, or the design itself if it has few more."""
         index = sample_index(self.height, size)
-        return self if isinstance(index, slice) else self.subset(index)
+        return self if isinstance(index, slice) else self.subset(index).remembered()
 
     def subset(self, index: Indices) -> Design:
         weights = None if self.weights is None else self.weights[index]
-        encode = remembering(lambda part: self.encode(index[part]))  # Gathering rows is slow.
-        return Design(encode, self.outcomes[index], weights, self.extents)
+        return Design(
+            lambda part: self.encode(index[part]), self.outcomes[index], weights, self.extents
+        )
+
+    def remembered(self) -> Design:
+        """For many passes over a subset, whose rows are slow to gather."""
+        return replace(self, encode=remembering(self.encode))
 
     @property
     def is_large(self) -> bool:

@@ -81,13 +81,17 @@ class Learnt(NamedTuple):
     fit: Fit  # Near the optimum under those priors.
 
 
-def learn(design: Design, priors: Priors, theta: Floats, is_trial: bool = False) -> Learnt:
+def learn(
+    design: Design, priors: Priors, theta: Floats, is_trial: bool = False, to_prune: bool = False
+) -> Learnt:
     """Newton steps on θ, between which τ is updated on the quadratic, at no cost in passes.
 
-    A trial is only to be compared with another, so it stops sooner.
+    A trial is only to be compared with another, so it stops sooner. An idle group's τ collapses
+    slowly and for almost no evidence, so a fit that is to be pruned gets every update.
     """
     has_many = design.height >= 10_000
     settled = (SETTLED_MANY if has_many else SETTLED_CHANCES) * (2.5 if is_trial else 1)
+    is_hasty = has_many and not to_prune
     loss = log_loss(design, is_rough=True)
     point, is_fresh, is_near = loss(theta, True), True, False
     for _ in range(MOST_STEPS):
@@ -98,14 +102,14 @@ def learn(design: Design, priors: Priors, theta: Floats, is_trial: bool = False)
             priors, rise = priors.updated(point.theta - inverse @ here.gradient, inverse)
             here = point.penalised(priors.ridge)
             inverse = here.hessian.inverse
-            if has_many and rise < SETTLED_EVIDENCE:
+            if is_hasty and rise < SETTLED_EVIDENCE:
                 break
         step = inverse @ -here.gradient
         # Σp(1 - p)·Δz² is about the fall in cost, and p(1 - p) is about 0.15.
         move = math.sqrt(abs(0.15 * (here.gradient @ step)) / design.applicants)
         if move < settled:
             break
-        is_near = has_many and move < SAME_CURVATURE
+        is_near = is_hasty and move < SAME_CURVATURE
         is_fresh = not (is_fresh and is_near and is_trial and design.is_large)
         for _ in range(20):
             trial = loss(point.theta + step, is_fresh)

@@ -53,7 +53,7 @@ def sharpened(design: Design, theta: Floats) -> Floats:
         return np.asarray(block.rows.times(theta) * (block.outcomes - 0.5))
 
     nearest = np.argpartition(np.concatenate(list(design.map(margins))), SAMPLE_ROWS)[:SAMPLE_ROWS]
-    closer, whole = _descend(design.subset(nearest), theta).theta, firth_loss(design)
+    closer, whole = _descend(design.subset(nearest).remembered(), theta).theta, firth_loss(design)
     return closer if whole(closer, False).cost < whole(theta, False).cost else theta
 
 

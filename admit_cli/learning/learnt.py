@@ -27,12 +27,15 @@ IMAGINED_STEP = 0.25  # So that two or three years give a sane τ.
 
 
 def learnt(
-    applicants: Applicants, transform: Transform, earlier: Solution | None = None
+    applicants: Applicants,
+    transform: Transform,
+    earlier: Solution | None = None,
+    to_prune: bool = False,
 ) -> Solution:
     """Close to the optimum, which is enough to compare it with another."""
     design = design_of(applicants, transform).during("Learning the penalties")
     priors, theta = starting_point(transform, earlier)
-    found = learn(design, priors, theta, is_trial=applicants.is_sample)
+    found = learn(design, priors, theta, applicants.is_sample and not to_prune, to_prune)
     if applicants.schema.outcome.is_chance and not applicants.are_rates:
         rough = _solution(applicants, transform, design, found)
         pearson = assess(design, rough.fit, no_folds(design.width), True).dispersion

@@ -34,16 +34,15 @@ def weigh_years(rough: Solution) -> tuple[Solution, Design, LastYear]:
         rough.applicants.schema.outcome.is_chance,
     )
     years = seen.values[year.name] if design.order is None else seen.values[year.name][design.order]
-    periods = np.searchsorted(year.years, years)
     held_out = rough.applicants.held_out_years
     previous, last = year.years[-len(held_out) - 1], year.years[-1]
     tested = seen.take(np.flatnonzero(seen.values[year.name] > previous))
     rows = rough.transform.encode(tested.values | {year.name: np.full(len(tested.lines), previous)})
 
     def weights(latest: int, half_life: float | None) -> Floats:
-        ages = latest - np.array(year.years)
+        ages = latest - np.arange(last + 1)
         decay = np.maximum(0.5 ** (np.abs(ages) / (half_life or math.inf)), LEAST_WEIGHT)
-        return look_up(decay * (ages >= 0), periods)
+        return look_up(decay * (ages >= 0), years)
 
     def past(half_life: float | None, start: Learnt) -> _Trial:
         before = design.reweighted(weights(previous, half_life))

@@ -58,7 +58,7 @@ def smooth(trial: Applicants, straight: Transform, line: Solution, signs: Signs)
     leads = (
         n for n in signs.strongest if n in trial.schema.categories and pooled_group(n) in groups
     )
-    found = learnt(trial, led_by(trial, transform, next(leads, None), own), line)
+    found = learnt(trial, led_by(trial, transform, next(leads, None), own), line, to_prune=True)
 
     freedom = dict(
         zip(
