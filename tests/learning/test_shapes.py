@@ -130,6 +130,15 @@ def test_correlated_columns_show_a_pair_only_where_there_is_one():
         assert model.to_dict()["shape"] == shape
 
 
+def test_idle_ramps_are_dropped_with_many_rows_too():
+    rng = np.random.default_rng(4)
+    table = pd.DataFrame(rng.normal(size=(12_000, 2)), columns=["gpa", "test"])
+    table["admitted"] = rng.random(12_000) < expit(table.gpa + table.test)
+    groups = [term.group for term in library.train(table, shape="smooth").transform.terms]
+    assert "curves" in groups
+    assert groups.count("ramps") < 2
+
+
 def test_a_lucky_sample_of_correlated_columns_starts_no_smooth_trial(monkeypatch):
     rng, rows = np.random.default_rng(21), 130_000
     columns = 0.3 * rng.normal(size=(30, rows)) + rng.normal(size=rows)
