@@ -50,12 +50,6 @@ class Block(NamedTuple):
         return float(self.weigh(values).sum())
 
 
-def remembering(encode: Encoder) -> Encoder:
-    """Each block is encoded only once."""
-    block = cache(lambda start, stop: encode(slice(start, stop)))
-    return lambda part: block(part.start, part.stop) if isinstance(part, slice) else encode(part)
-
-
 @dataclass(frozen=True)
 class Design:
     """X is never held whole: each pass encodes the columns again, which costs less than the
@@ -97,8 +91,13 @@ class Design:
         )
 
     def remembered(self) -> Design:
-        """For many passes over a subset, whose rows are slow to gather."""
-        return replace(self, encode=remembering(self.encode))
+        """Each block is encoded only once: for many passes over rows that are slow to come by."""
+        block = cache(lambda start, stop: self.encode(slice(start, stop)))
+
+        def encode(part: slice | Indices) -> Rows:
+            return block(part.start, part.stop) if isinstance(part, slice) else self.encode(part)
+
+        return replace(self, encode=encode)
 
     @property
     def is_large(self) -> bool:

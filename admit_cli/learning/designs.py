@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from admit_cli.fitting.design import Design, remembering
+from admit_cli.fitting.design import Design
 from admit_cli.model.terms import FIXED
 from admit_cli.model.transform import Transform
 from admit_cli.preparing.applicants import Applicants
@@ -29,6 +29,5 @@ def design_of(applicants: Applicants, transform: Transform) -> Design:
     )
     is_textbook = all(term.group == FIXED for term in transform.terms)
     encode = transform.encoder(seen.values, folds=is_textbook and len(seen.lines) > SAMPLE_ROWS)
-    if cells <= KEPT_CELLS and not is_textbook:
-        encode = remembering(encode)
-    return Design(encode, seen.outcomes, seen.weights, extents, order)
+    design = Design(encode, seen.outcomes, seen.weights, extents, order)
+    return design.remembered() if cells <= KEPT_CELLS and not is_textbook else design

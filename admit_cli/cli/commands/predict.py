@@ -70,7 +70,7 @@ def predict(
 
     Example: admit predict data/new_applicants.csv --output scored.csv
     """
-    is_typing = not values and sys.stdin is not None and sys.stdin.isatty()
+    is_typing = not values and is_terminal(sys.stdin)
     words = values or ([] if is_typing or each else ["-"])
     trained = saved_model(model, words, output=output, plot=plot)
     asked = Asked(threshold, explain, interval, prefix, each)
